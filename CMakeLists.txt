@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The precompiled header and the tools' symbol visibility rely on Clang.
+if(NOT DEFINED CMAKE_CXX_COMPILER)
+  set(CMAKE_C_COMPILER clang-22)
+  set(CMAKE_CXX_COMPILER clang++-22)
+endif()
+project(OmpSimt VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_compile_options(-Wall -Wextra -Wno-unused-parameter
+                    -Wno-missing-designated-field-initializers -fno-exceptions)
+add_link_options(-fuse-ld=lld)
+include_directories(${PROJECT_SOURCE_DIR}/include)
+
+find_package(MLIR 22 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(absl REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+include(cmake/OmpSimtTargets.cmake)
+
+add_subdirectory(include/omp-simt)
+add_subdirectory(lib)
+omp_simt_add_subdirectories(tools)

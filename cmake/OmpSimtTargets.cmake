@@ -1,0 +1,42 @@
+# Helpers for declaring this project's targets.
+
+# Adds every directory below `parent` that has a CMakeLists.txt.
+function(omp_simt_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(directory ${list} DIRECTORY)
+    add_subdirectory(${directory})
+  endforeach()
+endfunction()
+
+# Generates `output` (relative to the current binary directory) from `input`.
+# Further arguments go to mlir-tblgen.
+function(omp_simt_tablegen input output)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  get_filename_component(directory ${generated} DIRECTORY)
+  file(MAKE_DIRECTORY ${directory})
+  list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+  add_custom_command(
+    OUTPUT ${generated}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${ARGN} ${includes}
+            -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/${input}
+            --write-if-changed -o ${generated} -d ${generated}.d
+    DEPENDS ${input}
+    DEPFILE ${generated}.d
+    COMMENT "Generating ${output}")
+  set_property(DIRECTORY APPEND PROPERTY OMP_SIMT_GENERATED ${generated})
+endfunction()
+
+# Makes `target` a client of the compiler library, with its precompiled header.
+function(omp_simt_link_compiler target)
+  target_link_libraries(${target} PRIVATE OmpSimt)
+  target_compile_options(${target} PRIVATE ${OMP_SIMT_COMPILER_FLAGS} -fPIC)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF
+                                             DEFINE_SYMBOL "")
+  target_precompile_headers(${target} REUSE_FROM OmpSimt)
+endfunction()
+
+# The compiler spends its time in libMLIR and libLLVM, so its own code is built
+# for a short build rather than for speed.
+set(OMP_SIMT_COMPILER_FLAGS -O1 CACHE STRING
+    "Optimization flags of the code that includes MLIR")
