@@ -23,7 +23,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR}/include)
 
-find_package(MLIR 22 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 find_package(absl REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 

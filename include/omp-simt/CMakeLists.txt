@@ -4,6 +4,14 @@ omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtDialect.cpp.inc
                   -gen-dialect-defs -dialect=omp_simt)
 omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtOps.h.inc -gen-op-decls)
 omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtOps.cpp.inc -gen-op-defs)
+omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtInterfaces.h.inc
+                  -gen-op-interface-decls)
+omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtInterfaces.cpp.inc
+                  -gen-op-interface-defs)
+omp_simt_tablegen(Dialect/SimtTeamOps.td Dialect/SimtEnums.h.inc
+                  -gen-enum-decls)
+omp_simt_tablegen(Dialect/SimtTeamOps.td Dialect/SimtEnums.cpp.inc
+                  -gen-enum-defs)
 
 # Each directory with a Passes.td gets `register<Directory>Passes()`.
 file(GLOB pass_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}

@@ -63,6 +63,8 @@ struct LaunchInfo {
   uint32_t iterationsPerTeam = 0;
   uint32_t iterationsPerThread = 0;
   uint32_t reductionBytes = 0;
+  /// Stack bytes per lane that are known to be needed, on top of the setting.
+  uint32_t staticStackBytes = 0;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
 };

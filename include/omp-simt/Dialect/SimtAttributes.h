@@ -1,0 +1,62 @@
+// The discardable attributes of the omp_simt dialect, and their accessors.
+
+#ifndef OMP_SIMT_DIALECT_SIMTATTRIBUTES_H
+#define OMP_SIMT_DIALECT_SIMTATTRIBUTES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "omp-simt/Runtime/LaunchInfo.h"
+
+#include <optional>
+
+namespace mlir::omp_simt {
+
+using ::omp_simt::kWarpSize;
+using ::omp_simt::LaunchInfo;
+
+inline constexpr StringLiteral kKernelAttr = "omp_simt.kernel";
+inline constexpr StringLiteral kLanesAttr = "omp_simt.lanes";
+inline constexpr StringLiteral kManagedLaunchAttr = "omp_simt.managed_launch";
+inline constexpr StringLiteral kTeamSharedAttr = "omp_simt.team_shared";
+inline constexpr StringLiteral kLevelAttr = "omp_simt.level";
+inline constexpr StringLiteral kLaunchAttr = "omp_simt.launch";
+inline constexpr StringLiteral kConventionsAttr = "omp_simt.conventions";
+/// On an OpenMP construct: it has one thread or lane to work with.
+inline constexpr StringLiteral kSerialAttr = "omp_simt.serial";
+/// On an `llvm.alloca`: the variable's name, for remarks.
+inline constexpr StringLiteral kNameAttr = "omp_simt.name";
+
+inline constexpr unsigned kSharedAddressSpace = 3;
+
+/// Who executes a piece of code as one. The members of a team, and the lanes of
+/// a thread, run its code redundantly.
+enum class Level { Team, Thread, Lane };
+
+StringRef stringifyLevel(Level level);
+std::optional<Level> symbolizeLevel(StringRef name);
+
+/// The level at which `function` starts, once it has been specialized.
+std::optional<Level> getEntryLevel(Operation *function);
+
+inline bool isKernel(Operation *op) { return op->hasAttr(kKernelAttr); }
+
+bool isValidGroupWidth(int64_t width);
+
+/// The group width of `op`: its own, or that of the function around it.
+std::optional<unsigned> getGroupWidth(Operation *op);
+
+/// The launch record of `kernel`; the defaults if it has none yet.
+LaunchInfo getLaunchInfo(Operation *kernel);
+void setLaunchInfo(Operation *kernel, const LaunchInfo &info);
+void updateLaunchInfo(Operation *kernel,
+                      function_ref<void(LaunchInfo &)> update);
+
+/// What a module can have been lowered for.
+enum class Convention { Stack, Uniform };
+
+bool hasConvention(ModuleOp module, Convention convention);
+/// Records that `module` follows this release's version of `convention`.
+void setConvention(ModuleOp module, Convention convention);
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_DIALECT_SIMTATTRIBUTES_H

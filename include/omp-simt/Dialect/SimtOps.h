@@ -1,0 +1,32 @@
+// The omp_simt dialect and its ops.
+
+#ifndef OMP_SIMT_DIALECT_SIMTOPS_H
+#define OMP_SIMT_DIALECT_SIMTOPS_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+namespace mlir::omp_simt {
+
+/// Stands for which lanes are executing together.
+struct ConvergenceResource
+    : public SideEffects::Resource::Base<ConvergenceResource> {
+  StringRef getName() final { return "omp_simt.convergence"; }
+};
+
+} // namespace mlir::omp_simt
+
+#include "omp-simt/Dialect/SimtDialect.h.inc"
+#include "omp-simt/Dialect/SimtEnums.h.inc"
+#include "omp-simt/Dialect/SimtInterfaces.h.inc"
+
+#define GET_OP_CLASSES
+#include "omp-simt/Dialect/SimtOps.h.inc"
+
+#endif // OMP_SIMT_DIALECT_SIMTOPS_H

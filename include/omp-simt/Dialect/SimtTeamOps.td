@@ -1,0 +1,107 @@
+// Ops on the threads of a team and the teams of a launch.
+
+#ifndef OMP_SIMT_DIALECT_SIMTTEAMOPS_TD
+#define OMP_SIMT_DIALECT_SIMTTEAMOPS_TD
+
+include "omp-simt/Dialect/SimtBase.td"
+
+def Simt_GroupIdOp : Simt_IndexOp<"group_id"> {
+  let summary = "The group's index in its block";
+}
+
+def Simt_GroupCountOp : Simt_IndexOp<"group_count"> {
+  let summary = "The number of groups in a block";
+  let description = "Folds to a constant in a kernel with a fixed block size.";
+  let hasFolder = 1;
+}
+
+def Simt_BlockIdOp : Simt_IndexOp<"block_id"> {
+  let summary = "The block's index in the grid";
+}
+
+def Simt_BlockCountOp : Simt_IndexOp<"block_count"> {
+  let summary = "The number of blocks in the grid";
+}
+
+def Simt_QueryKind : I32Enum<"QueryKind", "an OpenMP control variable", [
+    I32EnumCase<"TeamNum", 0, "team_num">,
+    I32EnumCase<"NumTeams", 1, "num_teams">,
+    I32EnumCase<"ThreadLimit", 2, "thread_limit">,
+    I32EnumCase<"ThreadNum", 3, "thread_num">,
+    I32EnumCase<"NumThreads", 4, "num_threads">,
+    I32EnumCase<"Level", 5, "level">,
+    I32EnumCase<"OuterNumThreads", 6, "outer_num_threads">]> {
+  let cppNamespace = "::mlir::omp_simt";
+}
+
+def Simt_QueryOp
+    : Simt_Op<"query", [MemoryEffects<[MemRead<Simt_Convergence>,
+                                       MemWrite<Simt_Convergence>]>]> {
+  let summary = "What the enclosing OpenMP constructs say";
+  let description = [{
+    The value of `omp_get_team_num` and its like. `outer_num_threads` is the
+    size of the outermost parallel region, the only one with more than one
+    thread. The answer depends on where the op stands, so it is never moved.
+    Lowering a construct replaces the queries that it answers.
+  }];
+  let arguments = (ins Simt_QueryKind:$kind);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$kind attr-dict";
+}
+
+def Simt_TeamBarrierOp : Simt_Op<"team_barrier", [Simt_OrdersMemory]> {
+  let summary = "Waits for the threads of the team";
+  let description = [{
+    Waits for all lanes of the block's first `threads` groups, or of the whole
+    block, and orders their memory accesses. Convergent.
+  }];
+  let arguments = (ins Optional<I32>:$threads);
+  let assemblyFormat = "(`threads` $threads^)? attr-dict";
+  let builders = [OpBuilder<(ins), [{
+    build($_builder, $_state, ::mlir::Value());
+  }]>];
+  let hasCanonicalizeMethod = 1;
+}
+
+def Simt_ParallelEnterOp : Simt_MarkerOp<"parallel_enter"> {
+  let summary = "Starts code in which each thread acts for itself";
+  let description = [{
+    Before it, all threads of a team compute the same values. All of them
+    enter, and reach `omp_simt.parallel_exit`.
+  }];
+}
+
+def Simt_ParallelExitOp : Simt_MarkerOp<"parallel_exit"> {
+  let summary = "Returns to the team's sequential code";
+  let description = [{
+    The marker does not wait: uniform SIMT adds a barrier where memory needs one.
+  }];
+}
+
+def Simt_TeamsEnterOp : Simt_MarkerOp<"teams_enter"> {
+  let summary = "Starts code in which each team acts for itself";
+}
+
+def Simt_TeamsExitOp : Simt_MarkerOp<"teams_exit"> {
+  let summary = "Ends the code of the teams";
+}
+
+def Simt_WorkspaceOp : Simt_Op<"workspace", [Pure]> {
+  let summary = "The launch's own global memory, and its stack bytes per lane";
+  let description = [{
+    A kernel that has this op gets two more parameters, which the launcher
+    fills in.
+  }];
+  let results = (outs LLVM_PointerGeneric:$address, I64:$stack_bytes);
+  let assemblyFormat = "attr-dict";
+}
+
+def Simt_AssertOp : Simt_Op<"assert", [MemoryEffects<[MemWrite]>]> {
+  let summary = "Ends the kernel with a message unless a condition holds";
+  let description = "The message is printed with the op's source line.";
+  let arguments = (ins I1:$condition, StrAttr:$message);
+  let assemblyFormat = "$condition `,` $message attr-dict";
+  let hasCanonicalizeMethod = 1;
+}
+
+#endif // OMP_SIMT_DIALECT_SIMTTEAMOPS_TD

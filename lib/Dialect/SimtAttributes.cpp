@@ -1,0 +1,195 @@
+// Reads, writes and verifies the dialect's discardable attributes.
+
+#include "omp-simt/Dialect/SimtAttributes.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "omp-simt/Dialect/SimtOps.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+namespace {
+
+struct LaunchField {
+  StringLiteral name;
+  uint32_t LaunchInfo::*member;
+};
+
+constexpr LaunchField kLaunchFields[] = {
+    {"flags", &LaunchInfo::flags},
+    {"block_size", &LaunchInfo::blockSize},
+    {"max_block_size", &LaunchInfo::maxBlockSize},
+    {"max_grid_size", &LaunchInfo::maxGridSize},
+    {"num_teams", &LaunchInfo::numTeams},
+    {"iterations_per_team", &LaunchInfo::iterationsPerTeam},
+    {"iterations_per_thread", &LaunchInfo::iterationsPerThread},
+    {"reduction_bytes", &LaunchInfo::reductionBytes},
+    {"static_stack_bytes", &LaunchInfo::staticStackBytes}};
+
+constexpr int64_t kConventionVersion = 1;
+
+} // namespace
+
+static StringRef getConventionName(Convention convention) {
+  return convention == Convention::Stack ? "stack" : "uniform";
+}
+
+StringRef mlir::omp_simt::stringifyLevel(Level level) {
+  constexpr StringLiteral names[] = {"team", "thread", "lane"};
+  return names[static_cast<int>(level)];
+}
+
+std::optional<Level> mlir::omp_simt::symbolizeLevel(StringRef name) {
+  for (Level level : {Level::Team, Level::Thread, Level::Lane})
+    if (stringifyLevel(level) == name)
+      return level;
+  return std::nullopt;
+}
+
+std::optional<Level> mlir::omp_simt::getEntryLevel(Operation *function) {
+  auto name = function->getAttrOfType<StringAttr>(kLevelAttr);
+  return name ? symbolizeLevel(name) : std::nullopt;
+}
+
+bool mlir::omp_simt::isValidGroupWidth(int64_t width) {
+  return width >= 1 && width <= kWarpSize && llvm::isPowerOf2_64(width);
+}
+
+std::optional<unsigned> mlir::omp_simt::getGroupWidth(Operation *op) {
+  if (isa<GroupOpInterface>(op))
+    if (auto width = op->getAttrOfType<IntegerAttr>("width"))
+      return width.getInt();
+  while (op && !isa<FunctionOpInterface>(op))
+    op = op->getParentOp();
+  if (auto width = op ? op->getAttrOfType<IntegerAttr>(kLanesAttr) : nullptr)
+    return width.getInt();
+  return std::nullopt;
+}
+
+LaunchInfo mlir::omp_simt::getLaunchInfo(Operation *kernel) {
+  LaunchInfo info;
+  info.lanes = getGroupWidth(kernel).value_or(1);
+  if (auto fields = kernel->getAttrOfType<DictionaryAttr>(kLaunchAttr))
+    for (const LaunchField &field : kLaunchFields)
+      if (auto value = fields.getAs<IntegerAttr>(field.name))
+        info.*field.member = value.getInt();
+  return info;
+}
+
+void mlir::omp_simt::setLaunchInfo(Operation *kernel, const LaunchInfo &info) {
+  Builder builder(kernel->getContext());
+  NamedAttrList fields;
+  for (const LaunchField &field : kLaunchFields)
+    if (info.*field.member)
+      fields.set(field.name, builder.getI64IntegerAttr(info.*field.member));
+  kernel->setAttr(kLaunchAttr, fields.getDictionary(kernel->getContext()));
+}
+
+void mlir::omp_simt::updateLaunchInfo(Operation *kernel,
+                                      function_ref<void(LaunchInfo &)> update) {
+  LaunchInfo info = getLaunchInfo(kernel);
+  update(info);
+  setLaunchInfo(kernel, info);
+}
+
+bool mlir::omp_simt::hasConvention(ModuleOp module, Convention convention) {
+  auto conventions = module->getAttrOfType<DictionaryAttr>(kConventionsAttr);
+  return conventions && conventions.contains(getConventionName(convention));
+}
+
+void mlir::omp_simt::setConvention(ModuleOp module, Convention convention) {
+  NamedAttrList conventions(
+      module->getAttrOfType<DictionaryAttr>(kConventionsAttr));
+  conventions.set(getConventionName(convention),
+                  Builder(module).getI64IntegerAttr(kConventionVersion));
+  module->setAttr(kConventionsAttr,
+                  conventions.getDictionary(module.getContext()));
+}
+
+static std::optional<int64_t> getSignlessInteger(Attribute attr) {
+  auto integer = dyn_cast<IntegerAttr>(attr);
+  if (!integer || !integer.getType().isSignlessInteger())
+    return std::nullopt;
+  return integer.getValue().trySExtValue();
+}
+
+static LogicalResult verifyLaunch(Operation *op, Attribute attr) {
+  auto fields = dyn_cast<DictionaryAttr>(attr);
+  if (!fields)
+    return op->emitError() << "expected '" << kLaunchAttr
+                           << "' to be a dictionary, but got " << attr;
+  for (NamedAttribute field : fields) {
+    bool isKnown = llvm::any_of(kLaunchFields, [&](const LaunchField &known) {
+      return field.getName() == known.name;
+    });
+    if (!isKnown)
+      return op->emitError() << "unknown launch field " << field.getName();
+    if (!llvm::isUInt<32>(getSignlessInteger(field.getValue()).value_or(-1)))
+      return op->emitError()
+             << "expected launch field " << field.getName()
+             << " to fit 32 unsigned bits, but got " << field.getValue();
+  }
+  return success();
+}
+
+static LogicalResult verifyConventions(Operation *op, Attribute attr) {
+  auto conventions = dyn_cast<DictionaryAttr>(attr);
+  if (!conventions || !isa<ModuleOp>(op))
+    return op->emitError() << "expected '" << kConventionsAttr
+                           << "' to be a dictionary on a module";
+  for (NamedAttribute convention : conventions) {
+    StringRef name = convention.getName();
+    if (name != getConventionName(Convention::Stack) &&
+        name != getConventionName(Convention::Uniform))
+      return op->emitError() << "unknown convention '" << name << "'";
+    if (getSignlessInteger(convention.getValue()) != kConventionVersion)
+      return op->emitError()
+             << "module was lowered for version " << convention.getValue()
+             << " of the " << name << " convention, but this compiler uses "
+             << kConventionVersion << "; compile it again from its source";
+  }
+  return success();
+}
+
+static LogicalResult verifyKernel(Operation *op) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function || function.isExternal())
+    return op->emitError() << "expected '" << kKernelAttr
+                           << "' on a function with a body";
+  if (function.getNumResults() != 0)
+    return op->emitError() << "expected a kernel to return nothing, but it "
+                              "returns "
+                           << function.getResultTypes();
+  return success();
+}
+
+LogicalResult SimtDialect::verifyOperationAttribute(Operation *op,
+                                                    NamedAttribute attribute) {
+  StringRef name = attribute.getName();
+  Attribute value = attribute.getValue();
+  if (name == kKernelAttr)
+    return verifyKernel(op);
+  if (name == kLaunchAttr)
+    return verifyLaunch(op, value);
+  if (name == kConventionsAttr)
+    return verifyConventions(op, value);
+  if (name == kLanesAttr) {
+    if (isValidGroupWidth(getSignlessInteger(value).value_or(0)))
+      return success();
+    return op->emitError() << "expected '" << name
+                           << "' to be 1, 2, 4, 8, 16 or 32, but got " << value;
+  }
+  if (name == kLevelAttr) {
+    if (getEntryLevel(op))
+      return success();
+    return op->emitError()
+           << "expected '" << name
+           << R"(' to be "team", "thread" or "lane", but got )" << value;
+  }
+  if (llvm::is_contained(
+          {kManagedLaunchAttr, kTeamSharedAttr, kSerialAttr, kNameAttr}, name))
+    return success();
+  return op->emitError() << "unknown attribute '" << name << "'";
+}
