@@ -4,9 +4,9 @@ omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtDialect.cpp.inc
                   -gen-dialect-defs -dialect=omp_simt)
 omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtOps.h.inc -gen-op-decls)
 omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtOps.cpp.inc -gen-op-defs)
-omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtInterfaces.h.inc
+omp_simt_tablegen(Dialect/SimtBase.td Dialect/SimtInterfaces.h.inc
                   -gen-op-interface-decls)
-omp_simt_tablegen(Dialect/SimtOps.td Dialect/SimtInterfaces.cpp.inc
+omp_simt_tablegen(Dialect/SimtBase.td Dialect/SimtInterfaces.cpp.inc
                   -gen-op-interface-defs)
 omp_simt_tablegen(Dialect/SimtTeamOps.td Dialect/SimtEnums.h.inc
                   -gen-enum-decls)

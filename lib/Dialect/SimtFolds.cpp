@@ -99,8 +99,11 @@ LogicalResult SimdExitOp::canonicalize(SimdExitOp op,
 LogicalResult OnceOp::canonicalize(OnceOp op, PatternRewriter &rewriter) {
   if (op.getTeam() || !hasOneLane(op))
     return rewriter.notifyMatchFailure(op, "several lanes may reach it");
-  Operation *yield = op.getBody()->getTerminator();
-  rewriter.inlineBlockBefore(op.getBody(), op);
+  Block &body = op.getRegion().front();
+  Operation *yield = body.getTerminator();
+  if (!op.getRegion().hasOneBlock() || !isa<YieldOp>(yield))
+    return rewriter.notifyMatchFailure(op, "the region branches");
+  rewriter.inlineBlockBefore(&body, op);
   rewriter.replaceOp(op, yield->getOperands());
   rewriter.eraseOp(yield);
   return success();

@@ -36,12 +36,11 @@ LogicalResult ShuffleXorOp::verify() { return verifyShuffle(*this); }
 LogicalResult ShuffleIdxOp::verify() { return verifyShuffle(*this); }
 
 LogicalResult OnceOp::verifyRegions() {
-  TypeRange yielded = getBody()->getTerminator()->getOperandTypes();
-  if (yielded != getResultTypes())
-    return emitOpError("expected its region to yield (")
-           << getResultTypes() << "), but got (" << yielded << ")";
-  if (getBody()->getNumArguments() != 0)
-    return emitOpError("expected a region without arguments");
+  for (YieldOp yield : getRegion().getOps<YieldOp>())
+    if (yield.getOperandTypes() != getResultTypes())
+      return emitOpError("expected its region to yield (")
+             << getResultTypes() << "), but got (" << yield.getOperandTypes()
+             << ")";
   WalkResult walk = getRegion().walk([&](Operation *op) {
     if (!isa<GroupOpInterface, TeamBarrierOp, OnceOp, SimdEnterOp>(op))
       return WalkResult::advance();

@@ -45,6 +45,8 @@ def Simt_Dialect : Dialect {
   let hasOperationAttrVerify = 1;
 }
 
+def Simt_Pointer : LLVM_PointerInAddressSpace<0>;
+
 def Simt_Convergence : Resource<"::mlir::omp_simt::ConvergenceResource">;
 
 // The write keeps CSE, LICM and speculation away from the op.

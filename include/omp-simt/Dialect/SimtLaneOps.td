@@ -118,8 +118,7 @@ def Simt_SimdExitOp : Simt_MarkerOp<"simd_exit"> {
   let hasCanonicalizeMethod = 1;
 }
 
-def Simt_OnceOp : Simt_Op<"once", [
-    Simt_OrdersMemory, SingleBlockImplicitTerminator<"YieldOp">]> {
+def Simt_OnceOp : Simt_Op<"once", [Simt_OrdersMemory, NoRegionArguments]> {
   let summary = "Runs a region once per thread and broadcasts its results";
   let description = [{
     The group's first lane runs the region, and all lanes get what it yields.
@@ -135,7 +134,7 @@ def Simt_OnceOp : Simt_Op<"once", [
   }];
   let arguments = (ins UnitAttr:$team);
   let results = (outs Variadic<AnyType>:$results);
-  let regions = (region SizedRegion<1>:$region);
+  let regions = (region MinSizedRegion<1>:$region);
   let assemblyFormat =
       "(`team` $team^)? (`->` type($results)^)? $region attr-dict";
   let hasRegionVerifier = 1;
@@ -147,7 +146,6 @@ def Simt_YieldOp
   let summary = "Ends the region of `omp_simt.once`";
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "($values^ `:` type($values))? attr-dict";
-  let builders = [OpBuilder<(ins), [{}]>];
 }
 
 #endif // OMP_SIMT_DIALECT_SIMTLANEOPS_TD

@@ -6,7 +6,7 @@
 include "omp-simt/Dialect/SimtBase.td"
 
 class Simt_AllocOp<string mnemonic> : Simt_Op<mnemonic> {
-  let results = (outs Res<LLVM_PointerGeneric, "",
+  let results = (outs Res<Simt_Pointer, "",
                           [MemAlloc<AutomaticAllocationScopeResource>]>:$result);
   let hasVerifier = 1;
 }

@@ -23,14 +23,14 @@ def Simt_BlockCountOp : Simt_IndexOp<"block_count"> {
   let summary = "The number of blocks in the grid";
 }
 
-def Simt_QueryKind : I32Enum<"QueryKind", "an OpenMP control variable", [
-    I32EnumCase<"TeamNum", 0, "team_num">,
-    I32EnumCase<"NumTeams", 1, "num_teams">,
-    I32EnumCase<"ThreadLimit", 2, "thread_limit">,
-    I32EnumCase<"ThreadNum", 3, "thread_num">,
-    I32EnumCase<"NumThreads", 4, "num_threads">,
-    I32EnumCase<"Level", 5, "level">,
-    I32EnumCase<"OuterNumThreads", 6, "outer_num_threads">]> {
+def Simt_QueryKind : I32EnumAttr<"QueryKind", "an OpenMP control variable", [
+    I32EnumAttrCase<"TeamNum", 0, "team_num">,
+    I32EnumAttrCase<"NumTeams", 1, "num_teams">,
+    I32EnumAttrCase<"ThreadLimit", 2, "thread_limit">,
+    I32EnumAttrCase<"ThreadNum", 3, "thread_num">,
+    I32EnumAttrCase<"NumThreads", 4, "num_threads">,
+    I32EnumAttrCase<"Level", 5, "level">,
+    I32EnumAttrCase<"OuterNumThreads", 6, "outer_num_threads">]> {
   let cppNamespace = "::mlir::omp_simt";
 }
 
@@ -92,7 +92,7 @@ def Simt_WorkspaceOp : Simt_Op<"workspace", [Pure]> {
     A kernel that has this op gets two more parameters, which the launcher
     fills in.
   }];
-  let results = (outs LLVM_PointerGeneric:$address, I64:$stack_bytes);
+  let results = (outs Simt_Pointer:$address, I64:$stack_bytes);
   let assemblyFormat = "attr-dict";
 }
 

@@ -1,0 +1,62 @@
+// Applies the recipes of `private` and `firstprivate` clauses.
+
+#include "omp-simt/Transforms/Privatization.h"
+
+#include "omp-simt/Dialect/SimtAttributes.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+/// Flang calls a recipe `_Q<scope>E<variable>_private_<type>`.
+static StringRef getVariableName(omp::PrivateClauseOp recipe) {
+  StringRef name = recipe.getSymName();
+  if (!name.starts_with("_Q") || !name.contains('E'))
+    return name;
+  return name.split('E')
+      .second.rsplit("_private_")
+      .first.rsplit("_firstprivate_")
+      .first;
+}
+
+static Value makeCopy(Emitter &emit, omp::PrivateClauseOp recipe,
+                      Value original) {
+  Value copy = emit.variable(recipe.getType());
+  copy.getDefiningOp()->setAttr(kNameAttr,
+                                emit.getStringAttr(getVariableName(recipe)));
+  if (!recipe.getInitRegion().empty())
+    copy = emit.cloneRegion(recipe.getInitRegion(), {original, copy}).front();
+  if (!recipe.getCopyRegion().empty())
+    emit.cloneRegion(recipe.getCopyRegion(), {original, copy});
+  return copy;
+}
+
+PrivateCopies::PrivateCopies(Emitter &emit, Operation *construct,
+                             SymbolTableCollection &symbols,
+                             ValueRange originals) {
+  auto recipes = construct->getAttrOfType<ArrayAttr>("private_syms");
+  if (!recipes)
+    return;
+  auto clauses = cast<omp::BlockArgOpenMPOpInterface>(construct);
+  if (originals.empty())
+    originals = clauses.getPrivateVars();
+  for (auto [name, original, argument] :
+       llvm::zip_equal(recipes.getAsRange<SymbolRefAttr>(), originals,
+                       clauses.getPrivateBlockArgs())) {
+    auto recipe =
+        symbols.lookupNearestSymbolFrom<omp::PrivateClauseOp>(construct, name);
+    Value copy = makeCopy(emit, recipe, original);
+    argument.replaceAllUsesWith(copy);
+    copies.emplace_back(recipe, copy);
+  }
+}
+
+bool PrivateCopies::readsOriginals() const {
+  return llvm::any_of(copies,
+                      [](auto copy) { return copy.first.readsFromMold(); });
+}
+
+void PrivateCopies::release(Emitter &emit) const {
+  for (auto [recipe, copy] : copies)
+    if (!recipe.getDeallocRegion().empty())
+      emit.cloneRegion(recipe.getDeallocRegion(), copy);
+}
