@@ -1,0 +1,33 @@
+// The values of the CUDA Driver API's enumerators that the launcher uses.
+
+#ifndef OMP_SIMT_LIB_RUNTIME_DRIVERCONSTANTS_H
+#define OMP_SIMT_LIB_RUNTIME_DRIVERCONSTANTS_H
+
+#include <cstdint>
+
+namespace omp_simt::cu {
+
+inline constexpr int kErrorInvalidValue = 1;
+inline constexpr int kErrorOutOfMemory = 2;
+inline constexpr int kErrorNotFound = 500;
+inline constexpr int kErrorNotReady = 600;
+
+inline constexpr int kDeviceMultiprocessors = 16;
+inline constexpr int kDeviceThreadsPerMultiprocessor = 39;
+inline constexpr int kDeviceCapabilityMajor = 75;
+inline constexpr int kDeviceCapabilityMinor = 76;
+
+inline constexpr int kFunctionMaxBlockSize = 0;
+inline constexpr int kFunctionLocalBytes = 3;
+inline constexpr int kFunctionRegisters = 4;
+
+inline constexpr int kJitErrorLog = 5;
+inline constexpr int kJitErrorLogBytes = 6;
+
+inline constexpr int kLimitStackSize = 0;
+inline constexpr unsigned kEventDisableTiming = 2;
+inline constexpr uintptr_t kStreamPerThread = 2;
+
+} // namespace omp_simt::cu
+
+#endif // OMP_SIMT_LIB_RUNTIME_DRIVERCONSTANTS_H

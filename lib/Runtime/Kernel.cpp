@@ -1,0 +1,172 @@
+// Reads all that a launch needs when a kernel is looked up, so that a launch
+// itself costs few driver calls.
+
+#include "omp-simt/Runtime/Kernel.h"
+
+#include "DriverConstants.h"
+#include "omp-simt/Runtime/StatusMacros.h"
+#include "omp-simt/Runtime/WorkspacePool.h"
+
+#include "absl/container/inlined_vector.h"
+#include "absl/strings/str_cat.h"
+
+#include <algorithm>
+
+using namespace omp_simt;
+
+/// The workspace's address and the stack size.
+static constexpr size_t kWorkspaceParameters = 2;
+
+absl::StatusOr<std::unique_ptr<Module>> Module::load(const Device &device,
+                                                     const std::string &image) {
+  Device::Scope scope(device);
+  OMP_SIMT_RETURN_IF_ERROR(scope.status());
+  char log[4096] = {};
+  int options[] = {cu::kJitErrorLog, cu::kJitErrorLogBytes};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof(log) - 1)};
+  ModuleHandle handle = nullptr;
+  absl::Status status =
+      OMP_SIMT_CALL(device.driver(), cuModuleLoadDataEx, &handle, image.c_str(),
+                    std::size(options), options, values);
+  if (!status.ok())
+    return absl::Status(status.code(),
+                        absl::StrCat(status.message(), *log ? "\n" : "", log));
+  return std::unique_ptr<Module>(new Module(device, handle));
+}
+
+Module::~Module() {
+  Device::Scope scope(device);
+  OMP_SIMT_CALL(device.driver(), cuModuleUnload, handle).IgnoreError();
+}
+
+absl::StatusOr<std::unique_ptr<Kernel>>
+Module::kernel(const std::string &name) const {
+  Device::Scope scope(device);
+  OMP_SIMT_RETURN_IF_ERROR(scope.status());
+  std::unique_ptr<Kernel> kernel(new Kernel(device, name));
+  OMP_SIMT_RETURN_IF_ERROR(kernel->readFrom(handle));
+  return kernel;
+}
+
+absl::Status Kernel::readFrom(ModuleHandle module) {
+  const Driver &driver = device.driver();
+  absl::Status found = OMP_SIMT_CALL(driver, cuModuleGetFunction, &function,
+                                     module, symbol.c_str());
+  if (absl::IsNotFound(found))
+    return absl::NotFoundError(
+        absl::StrCat("the module has no kernel '", symbol, "'"));
+  OMP_SIMT_RETURN_IF_ERROR(found);
+
+  for (auto [field, attribute] :
+       {std::pair{&maxBlockSize, cu::kFunctionMaxBlockSize},
+        std::pair{&localSize, cu::kFunctionLocalBytes},
+        std::pair{&registerCount, cu::kFunctionRegisters}}) {
+    int value = 0;
+    OMP_SIMT_RETURN_IF_ERROR(
+        OMP_SIMT_CALL(driver, cuFuncGetAttribute, &value, attribute, function));
+    *field = value;
+  }
+  OMP_SIMT_RETURN_IF_ERROR(readLaunchInfo(module));
+  return readParameters();
+}
+
+absl::Status Kernel::readLaunchInfo(ModuleHandle module) {
+  std::string global = symbol + kLaunchInfoSuffix;
+  DevicePointer address = 0;
+  size_t bytes = 0;
+  absl::Status found = OMP_SIMT_CALL(device.driver(), cuModuleGetGlobal,
+                                     &address, &bytes, module, global.c_str());
+  if (absl::IsNotFound(found))
+    return absl::FailedPreconditionError(
+        absl::StrCat("kernel '", symbol, "' was not compiled by omp-simt: ",
+                     "the module has no '", global, "'"));
+  OMP_SIMT_RETURN_IF_ERROR(found);
+  OMP_SIMT_RETURN_IF_ERROR(device.copyToHost(
+      &launchInfo, address, std::min(bytes, sizeof(launchInfo))));
+  if (launchInfo.version != kLaunchInfoVersion || bytes != sizeof(launchInfo))
+    return absl::FailedPreconditionError(absl::StrCat(
+        "'", global, "' has version ", launchInfo.version, " and ", bytes,
+        " bytes, but this runtime reads version ", kLaunchInfoVersion, " with ",
+        sizeof(launchInfo), "; compile the kernel again"));
+  return absl::OkStatus();
+}
+
+absl::Status Kernel::readParameters() {
+  const Driver &driver = device.driver();
+  while (true) {
+    size_t offset = 0, bytes = 0;
+    int result =
+        driver.cuFuncGetParamInfo(function, parameters.size(), &offset, &bytes);
+    // The only way that the driver tells the number of parameters.
+    if (result == cu::kErrorInvalidValue)
+      break;
+    OMP_SIMT_RETURN_IF_ERROR(driver.check(result, "cuFuncGetParamInfo"));
+    parameters.push_back(bytes);
+  }
+  if (!launchInfo.has(LaunchInfo::NeedsWorkspace))
+    return absl::OkStatus();
+  if (parameters.size() < kWorkspaceParameters)
+    return absl::FailedPreconditionError(
+        absl::StrCat("kernel '", symbol, "' lacks its workspace parameters"));
+  parameters.resize(parameters.size() - kWorkspaceParameters);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<uint32_t> Kernel::residentBlocks(uint32_t blockSize) const {
+  std::atomic<uint32_t> &known = residency[(blockSize - 1) / kWarpSize];
+  if (uint32_t blocks = known)
+    return blocks;
+  Device::Scope scope(device);
+  OMP_SIMT_RETURN_IF_ERROR(scope.status());
+  int blocks = 0;
+  OMP_SIMT_RETURN_IF_ERROR(OMP_SIMT_CALL(
+      device.driver(), cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks,
+      function, blockSize, 0));
+  return known = blocks * device.properties().multiprocessors;
+}
+
+absl::StatusOr<LaunchShape> Kernel::shape(const LaunchRequest &request) const {
+  LaunchLimits limits{maxBlockSize, device.properties().memoryBytes};
+  if (launchInfo.has(LaunchInfo::NeedsWorkspace) ||
+      launchInfo.has(LaunchInfo::IsRecursive)) {
+    OMP_SIMT_ASSIGN_OR_RETURN(setting, readStackSetting());
+    limits.stackSetting = setting;
+  }
+  return chooseLaunchShape(launchInfo, request, limits, [&](uint32_t block) {
+    return residentBlocks(block);
+  });
+}
+
+absl::StatusOr<LaunchShape> Kernel::launch(std::span<void *const> arguments,
+                                           const LaunchRequest &request,
+                                           StreamHandle stream) const {
+  if (arguments.size() != parameters.size())
+    return absl::InvalidArgumentError(
+        absl::StrCat("kernel '", symbol, "' has ", parameters.size(),
+                     " parameters, but got ", arguments.size()));
+  OMP_SIMT_ASSIGN_OR_RETURN(chosen, shape(request));
+  Device::Scope scope(device);
+  OMP_SIMT_RETURN_IF_ERROR(scope.status());
+  if (launchInfo.has(LaunchInfo::IsRecursive))
+    OMP_SIMT_RETURN_IF_ERROR(
+        device.reserveCallStack(callStackBytes(chosen, localSize)));
+
+  auto start = [&](void *const *values) {
+    return OMP_SIMT_CALL(device.driver(), cuLaunchKernel, function, chosen.grid,
+                         1, 1, chosen.block, 1, 1, 0, stream,
+                         const_cast<void **>(values), nullptr);
+  };
+  if (!launchInfo.has(LaunchInfo::NeedsWorkspace)) {
+    OMP_SIMT_RETURN_IF_ERROR(start(arguments.data()));
+    return chosen;
+  }
+
+  OMP_SIMT_ASSIGN_OR_RETURN(
+      workspace, device.workspaces().acquire(chosen.workspaceBytes, stream));
+  DevicePointer address = workspace.address();
+  absl::InlinedVector<void *, 32> values(arguments.begin(), arguments.end());
+  values.insert(values.end(), {&address, &chosen.stackBytes});
+  OMP_SIMT_RETURN_IF_ERROR(start(values.data()));
+  OMP_SIMT_RETURN_IF_ERROR(std::move(workspace).releaseAfter(stream));
+  return chosen;
+}
