@@ -3,12 +3,17 @@
 #include "omp-simt/Pipeline/Pipeline.h"
 
 #include "mlir/Transforms/Passes.h"
+#include "omp-simt/Flang/Passes.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
 
 /// From any front end's output to kernels of `llvm`, `omp` and `omp_simt` ops.
-static void addImportPasses(OpPassManager &pm) {}
+static void addImportPasses(OpPassManager &pm) {
+  pm.addPass(createImportFlangPass());
+  pm.addPass(createOutlineTargetsPass());
+  pm.addPass(createPruneDeviceCodePass());
+}
 
 /// From OpenMP constructs to code in which every lane knows its part.
 static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {}

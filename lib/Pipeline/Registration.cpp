@@ -6,6 +6,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "omp-simt/Dialect/SimtOps.h"
+#include "omp-simt/Flang/Passes.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
@@ -36,6 +37,7 @@ void mlir::omp_simt::registerDialects(DialectRegistry &registry) {
 }
 
 void mlir::omp_simt::registerPasses() {
+  registerFlangPasses();
   PassPipelineRegistration<PipelineFlags>(
       "omp-simt-to-nvvm", "Lower OpenMP offload code to the NVVM dialect",
       [](OpPassManager &pm, const PipelineFlags &flags) {

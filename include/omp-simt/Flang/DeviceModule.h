@@ -1,0 +1,32 @@
+// Queries on the device half of an offloading program.
+
+#ifndef OMP_SIMT_FLANG_DEVICEMODULE_H
+#define OMP_SIMT_FLANG_DEVICEMODULE_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <string>
+
+namespace mlir::omp_simt {
+
+/// Ends the name of the pointer that stands for a `declare target link`
+/// variable on the device.
+inline constexpr StringLiteral kLinkSuffix = "_decl_tgt_ref_ptr";
+
+/// Whether libomptarget launches the kernels of `module`.
+bool isDeviceModule(ModuleOp module);
+
+/// Whether `symbol` is marked `declare target` for the device.
+bool isDeclareTarget(Operation *symbol);
+
+/// The top-level ops that satisfy `isRoot`, and all that they refer to.
+SetVector<Operation *>
+findReachableSymbols(ModuleOp module, function_ref<bool(Operation *)> isRoot);
+
+/// The name of a procedure or variable as its Fortran source spells it.
+std::string getFortranName(StringRef symbol);
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_FLANG_DEVICEMODULE_H

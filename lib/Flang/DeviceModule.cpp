@@ -1,0 +1,46 @@
+// Queries on the device half of an offloading program.
+
+#include "omp-simt/Flang/DeviceModule.h"
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+bool mlir::omp_simt::isDeviceModule(ModuleOp module) {
+  auto flag = module->getAttrOfType<BoolAttr>("omp.is_target_device");
+  return flag && flag.getValue();
+}
+
+bool mlir::omp_simt::isDeclareTarget(Operation *symbol) {
+  auto mark = dyn_cast_if_present<omp::DeclareTargetInterface>(symbol);
+  return mark && mark.isDeclareTarget() &&
+         mark.getDeclareTargetDeviceType() !=
+             omp::DeclareTargetDeviceType::host;
+}
+
+SetVector<Operation *>
+mlir::omp_simt::findReachableSymbols(ModuleOp module,
+                                     function_ref<bool(Operation *)> isRoot) {
+  SymbolTable symbols(module);
+  SetVector<Operation *> reached;
+  for (Operation &op : module.getOps())
+    if (isRoot(&op))
+      reached.insert(&op);
+  auto reach = [&](SymbolRefAttr name) {
+    if (Operation *symbol = symbols.lookup(name.getRootReference()))
+      reached.insert(symbol);
+  };
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached[next]->walk(
+        [&](Operation *op) { op->getAttrDictionary().walk(reach); });
+  return reached;
+}
+
+std::string mlir::omp_simt::getFortranName(StringRef symbol) {
+  // Scopes and kinds are capital letters, and names are in lower case.
+  if (symbol.starts_with("_Q"))
+    return symbol.substr(symbol.find_last_of("EPQ") + 1).str();
+  symbol.consume_back("_");
+  return symbol.str();
+}

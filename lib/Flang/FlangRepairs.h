@@ -1,0 +1,28 @@
+// The rewrites of `--omp-simt-import-flang` that change code.
+
+#ifndef OMP_SIMT_LIB_FLANG_FLANGREPAIRS_H
+#define OMP_SIMT_LIB_FLANG_FLANGREPAIRS_H
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+
+namespace mlir::omp_simt {
+
+/// The variable's name on an allocation. A temporary has none, or one that
+/// starts with a dot.
+inline constexpr StringLiteral kFlangNameAttr = "bindc_name";
+
+/// Replaces `malloc` by `llvm.alloca` for private arrays and small temporaries.
+void moveTemporariesToStack(ModuleOp module);
+
+/// Moves each allocation into the innermost construct that owns it.
+void sinkAllocations(ModuleOp module);
+
+/// Gives each iteration of a simd loop the variables of the `do` loops in it.
+void privatizeDoVariables(omp::LoopNestOp loop);
+
+/// Rewrites `iv + step > bound` so that it neither overflows nor reloads.
+void repairLastIterationTest(omp::LoopNestOp loop);
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_LIB_FLANG_FLANGREPAIRS_H

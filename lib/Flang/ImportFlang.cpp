@@ -1,0 +1,142 @@
+// Makes the device module that Flang writes a plain module for NVPTX.
+
+#include "FlangRepairs.h"
+
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Target/LLVMIR/Import.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
+#include "omp-simt/Flang/DeviceModule.h"
+#include "omp-simt/Flang/Passes.h"
+#include "omp-simt/Transforms/Emitter.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace mlir::omp_simt {
+#define GEN_PASS_DEF_IMPORTFLANGPASS
+#include "omp-simt/Flang/Passes.h.inc"
+} // namespace mlir::omp_simt
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+static void retarget(ModuleOp module) {
+  Builder builder(module);
+  llvm::Triple triple("nvptx64-nvidia-cuda");
+  std::string layout = triple.computeDataLayout();
+  module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                  builder.getStringAttr(triple.str()));
+  module->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                  builder.getStringAttr(layout));
+  module->setAttr(
+      DLTIDialect::kDataLayoutAttrName,
+      translateDataLayout(llvm::DataLayout(layout), module.getContext()));
+  module->removeAttr(LLVM::LLVMDialect::getIdentAttrName());
+}
+
+static void dropHostAttributes(LLVM::LLVMFuncOp function) {
+  function.removeTargetCpuAttr();
+  function.removeTuneCpuAttr();
+  function.removeTargetFeaturesAttr();
+  function.removeFramePointerAttr();
+  function.removeComdatAttr();
+  for (unsigned i = 0; i < function.getNumArguments(); ++i)
+    for (NamedAttribute attr :
+         function_interface_impl::getArgAttrs(function, i))
+      if (attr.getName().strref().starts_with("fir."))
+        function.removeArgAttr(i, attr.getName());
+}
+
+static void dropFirAttributes(Operation *op) {
+  if (auto name = op->getAttrOfType<StringAttr>(kFlangNameAttr);
+      name && isa<LLVM::AllocaOp>(op) && !name.empty() &&
+      !name.strref().starts_with("."))
+    op->setAttr(kNameAttr, name);
+  bool isLLVM = isa_and_present<LLVM::LLVMDialect>(op->getDialect());
+  for (NamedAttribute attr : llvm::to_vector(op->getDiscardableAttrs())) {
+    StringRef name = attr.getName();
+    if (name.starts_with("fir.") || name.starts_with("adapt.") ||
+        (isLLVM && !name.contains('.') && name != "sym_visibility"))
+      op->removeDiscardableAttr(name);
+  }
+  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op))
+    dropHostAttributes(function);
+  if (auto global = dyn_cast<LLVM::GlobalOp>(op))
+    global.removeComdatAttr();
+}
+
+/// Whether the device has only a pointer to `global`, which libomptarget sets.
+static bool isLinked(LLVM::GlobalOp global) {
+  if (!isDeclareTarget(global))
+    return false;
+  auto required = global->getParentOp()->getAttrOfType<omp::ClauseRequiresAttr>(
+      "omp.requires");
+  return cast<omp::DeclareTargetInterface>(*global)
+                 .getDeclareTargetCaptureClause() ==
+             omp::DeclareTargetCaptureClause::link ||
+         (required &&
+          bitEnumContainsAll(required.getValue(),
+                             omp::ClauseRequires::unified_shared_memory));
+}
+
+/// Replaces each linked variable by its pointer.
+static void lowerLinkedGlobals(ModuleOp module) {
+  DenseMap<StringAttr, LLVM::GlobalOp> pointers;
+  for (auto global :
+       llvm::filter_to_vector(module.getOps<LLVM::GlobalOp>(), isLinked)) {
+    Emitter emit(global);
+    auto pointer = emit.make<LLVM::GlobalOp>(
+        emit.getPointerType(), /*isConstant=*/false, LLVM::Linkage::Weak,
+        (global.getSymName() + kLinkSuffix).str(),
+        LLVM::ZeroAttr::get(module.getContext()));
+    pointer->setDiscardableAttrs(global->getDiscardableAttrDictionary());
+    pointers[global.getSymNameAttr()] = pointer;
+    global.erase();
+  }
+  module.walk([&](LLVM::AddressOfOp address) {
+    if (auto pointer = pointers.lookup(address.getGlobalNameAttr().getAttr())) {
+      Emitter emit(address);
+      address.replaceAllUsesWith(
+          emit.load(address.getType(), emit.make<LLVM::AddressOfOp>(pointer)));
+      address.erase();
+    }
+  });
+}
+
+static LogicalResult checkIsDeviceCode(ModuleOp module) {
+  if (!isDeviceModule(module))
+    return module.emitError("this is Flang's host code; compile with "
+                            "-fopenmp-is-target-device");
+  WalkResult result = module.walk([](Operation *op) {
+    if (op->getName().getDialectNamespace() != "acc")
+      return WalkResult::advance();
+    op->emitError("OpenACC cannot be mixed with OpenMP offload");
+    return WalkResult::interrupt();
+  });
+  return failure(result.wasInterrupted());
+}
+
+namespace {
+
+struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (!module->hasAttr("fir.defaultkind"))
+      return markAllAnalysesPreserved();
+    if (failed(checkIsDeviceCode(module)))
+      return signalPassFailure();
+
+    retarget(module);
+    moveTemporariesToStack(module);
+    sinkAllocations(module);
+    module.walk([](omp::LoopNestOp loop) {
+      repairLastIterationTest(loop);
+      privatizeDoVariables(loop);
+    });
+    lowerLinkedGlobals(module);
+    module.walk(dropFirAttributes);
+    for (Operation &op : llvm::make_early_inc_range(module.getOps()))
+      if (isa<LLVM::ComdatOp>(op))
+        op.erase();
+  }
+};
+
+} // namespace
