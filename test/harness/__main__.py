@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -10,7 +9,7 @@ import sys
 from pathlib import Path
 
 from harness import Failure, ptxas
-from harness.job import Job
+from harness.job import Job, libraries_of
 from harness.simulate import check_totals, simulate
 
 BUILD = Path(os.environ["OMP_SIMT_TEST_BUILD"])
@@ -64,11 +63,6 @@ def prepare_program(job, options, rest):
                 ptxas.assemble(Path(word).read_text())
             word = "./" + Path(shutil.copy(word, job.directory)).name
         job.command.append(word)
-
-
-def libraries_of(program):
-    listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
-    return re.findall(r"=> (/.*) \(0x", listing)
 
 
 PREPARE = {"kernels": prepare_kernels, "fortran": prepare_fortran, "program": prepare_program}

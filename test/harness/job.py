@@ -15,6 +15,11 @@ from harness import Failure
 TIMEOUT_SECONDS = 300
 
 
+def libraries_of(program):
+    listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
+    return re.findall(r"=> (/.*) \(0x", listing)
+
+
 @dataclasses.dataclass
 class Job:
     directory: Path

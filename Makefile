@@ -1,0 +1,45 @@
+# Each target installs what is missing and builds what it needs.
+
+BUILD ?= build
+# The tests that `make test` runs and `make gpu-bundle` takes.
+TESTS ?= test
+# BENCH=0 leaves the benchmark out of the bundle.
+BENCH ?= 1
+
+PYTHON := .venv/bin/python
+LIT := /usr/lib/llvm-22/bin/lit -sv --param build=$(BUILD) $(LIT_FLAGS)
+
+.PHONY: build demo test lint bench gpu-bundle docs clean setup-build setup-test setup-lint
+.NOTPARALLEL:
+
+build: setup-build $(BUILD)/build.ninja
+	@ninja -C $(BUILD)
+
+demo: setup-build $(BUILD)/build.ninja
+	@ninja -C $(BUILD) simt-flang simt-sim
+	@$(PYTHON) examples/demo.py $(BUILD)
+
+test: setup-test build
+	$(LIT) -o $(BUILD)/test-results.json $(TESTS)
+
+lint: setup-lint build
+	@$(PYTHON) utils/lint.py $(BUILD)
+
+bench: setup-test build
+	$(PYTHON) bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+gpu-bundle: setup-test build
+	PYTHONPATH=test $(PYTHON) -m harness.bundle $(BUILD) $(TESTS) $(if $(filter 1,$(BENCH)),--bench)
+
+# Rewrites the reference pages from the TableGen sources.
+docs: setup-build
+	$(PYTHON) utils/reference.py docs
+
+clean:
+	rm -rf $(BUILD)
+
+setup-build setup-test setup-lint: setup-%:
+	@utils/setup.sh $*
+
+$(BUILD)/build.ninja:
+	cmake -S . -B $(BUILD) -G Ninja -DPython_EXECUTABLE=$(abspath $(PYTHON))
