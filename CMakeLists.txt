@@ -1,7 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
 
+set(install_advice "On Debian 12, install what omp-simt needs with:
+  sudo apt-get install clang-22 clang-tools-22 lld-22 llvm-22-dev \\
+    llvm-22-tools libmlir-22-dev mlir-22-tools flang-22 libomp-22-dev \\
+    liboffload-22-dev libabsl-dev zlib1g-dev python3-dev")
+
 # The precompiled header and the tools' symbol visibility rely on Clang.
 if(NOT DEFINED CMAKE_CXX_COMPILER)
+  find_program(clang clang++-22 NO_CACHE)
+  if(NOT clang)
+    message(FATAL_ERROR "LLVM 22 was not found. ${install_advice}")
+  endif()
   set(CMAKE_C_COMPILER clang-22)
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()
@@ -17,6 +26,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wno-unused-parameter
                     -Wno-missing-designated-field-initializers -fno-exceptions)
