@@ -3,6 +3,7 @@
 #include "omp-simt/Pipeline/Pipeline.h"
 
 #include "mlir/Transforms/Passes.h"
+#include "omp-simt/Conversion/Passes.h"
 #include "omp-simt/Flang/Passes.h"
 
 using namespace mlir;
@@ -13,13 +14,17 @@ static void addImportPasses(OpPassManager &pm) {
   pm.addPass(createImportFlangPass());
   pm.addPass(createOutlineTargetsPass());
   pm.addPass(createPruneDeviceCodePass());
+  pm.addPass(createConvertToLLVM());
+  pm.addPass(createLowerAtomics());
 }
 
 /// From OpenMP constructs to code in which every lane knows its part.
 static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {}
 
 /// From there to what LLVM's NVPTX back end accepts.
-static void addNVVMPasses(OpPassManager &pm) {}
+static void addNVVMPasses(OpPassManager &pm) {
+  pm.addPass(createConvertMathToLibdevice());
+}
 
 void mlir::omp_simt::buildLoweringPipeline(OpPassManager &pm,
                                            const LoweringOptions &options) {

@@ -5,6 +5,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "omp-simt/Conversion/Passes.h"
 #include "omp-simt/Dialect/SimtOps.h"
 #include "omp-simt/Flang/Passes.h"
 
@@ -37,6 +38,7 @@ void mlir::omp_simt::registerDialects(DialectRegistry &registry) {
 }
 
 void mlir::omp_simt::registerPasses() {
+  registerConversionPasses();
   registerFlangPasses();
   PassPipelineRegistration<PipelineFlags>(
       "omp-simt-to-nvvm", "Lower OpenMP offload code to the NVVM dialect",

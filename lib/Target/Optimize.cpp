@@ -1,0 +1,79 @@
+// LLVM's optimization pipeline, and where our LLVM passes stand in it.
+
+#include "Selection/Selection.h"
+#include "Stages.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/DCE.h"
+
+using namespace llvm;
+using namespace omp_simt;
+
+/// Nothing outside the module calls its functions, except through a kernel.
+static void prepareFunctions(Module &module) {
+  bool hasKernel = any_of(module, isKernelFunction);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    // A front end may have compiled for its host.
+    for (StringRef name : {"target-cpu", "target-features", "tune-cpu"})
+      function.removeFnAttr(name);
+    // Any function may hold a shuffle; LLVM finds out which do not.
+    function.setConvergent();
+    if (hasKernel && !isKernelFunction(function)) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+      function.setComdat(nullptr);
+    }
+  }
+}
+
+/// Passes that run within LLVM's pipeline.
+static void registerExtensions(PassBuilder &builder) {
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) {
+        passes.addPass(PrivateAtomicsPass());
+      });
+}
+
+/// Passes that run after it. Instruction selection comes last, since LLVM
+/// cannot see into what it leaves.
+static void addLatePasses(ModulePassManager &passes, TargetMachine &machine,
+                          const mlir::omp_simt::TargetOptions &options) {
+  FunctionPassManager selection;
+  selection.addPass(
+      SelectAtomicsPass(mlir::omp_simt::getComputeCapability(machine)));
+  selection.addPass(SelectArithmeticPass(options.approximateDivision));
+  selection.addPass(DCEPass());
+  passes.addPass(createModuleToFunctionPassAdaptor(std::move(selection)));
+}
+
+void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
+                              const TargetOptions &options) {
+  prepareFunctions(module);
+
+  // A lane has no vector unit; the back end merges loads and stores itself.
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  tuning.SLPVectorization = false;
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  PassBuilder builder(&machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  registerExtensions(builder);
+
+  const OptimizationLevel levels[] = {
+      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
+      OptimizationLevel::O3};
+  ModulePassManager passes =
+      builder.buildPerModuleDefaultPipeline(levels[options.optLevel]);
+  addLatePasses(passes, machine, options);
+  passes.run(module, modules);
+}

@@ -1,0 +1,181 @@
+// Drives LLVM, and turns its errors, the fatal ones too, into diagnostics.
+
+#include "Stages.h"
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
+#include <mutex>
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+namespace {
+
+enum class Output { LLVMIR, PTX };
+
+struct DiagnosticForwarder : llvm::DiagnosticHandler {
+  explicit DiagnosticForwarder(Location loc) : loc(loc) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+    if (info.getSeverity() != llvm::DS_Error)
+      return true;
+    if (const auto *located = dyn_cast<llvm::DiagnosticInfoUnsupported>(&info);
+        located && located->isLocationAvailable()) {
+      llvm::DiagnosticLocation at = located->getLocation();
+      emitError(FileLineColLoc::get(loc.getContext(), at.getRelativePath(),
+                                    at.getLine(), at.getColumn()),
+                located->getMessage());
+      return true;
+    }
+    std::string message;
+    llvm::raw_string_ostream stream(message);
+    llvm::DiagnosticPrinterRawOStream printer(stream);
+    info.print(printer);
+    emitError(loc, StringRef(message).rtrim());
+    return true;
+  }
+
+  Location loc;
+};
+
+} // namespace
+
+static LogicalResult checkLowered(ModuleOp module) {
+  return failure(
+      module.getBodyRegion()
+          .walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
+            if (isa_and_present<LLVM::LLVMDialect, NVVM::NVVMDialect>(
+                    op->getDialect()))
+              return success();
+            return emitError(op->getLoc())
+                   << "'" << op->getName()
+                   << "' is not supported on the device";
+          })
+          .wasInterrupted());
+}
+
+static LogicalResult verify(llvm::Module &module, Location loc) {
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  if (!llvm::verifyModule(module, &stream))
+    return success();
+  return emitError(loc) << "invalid LLVM IR: " << StringRef(message).rtrim();
+}
+
+static std::string emitPTX(llvm::Module &module, llvm::TargetMachine &machine) {
+  SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  machine.addPassesToEmitFile(passes, stream, nullptr,
+                              llvm::CodeGenFileType::AssemblyFile);
+  passes.run(module);
+  return text.str().str();
+}
+
+static FailureOr<std::string>
+runStages(ModuleOp source, const TargetOptions &options, Output output) {
+  Location loc = source.getLoc();
+  std::unique_ptr<llvm::TargetMachine> machine =
+      createTargetMachine(options, loc);
+  if (!machine || failed(checkLowered(source)))
+    return failure();
+
+  llvm::LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<DiagnosticForwarder>(loc));
+  auto hasErrors = [&] { return context.getDiagHandlerPtr()->HasErrors; };
+  OwningOpRef<ModuleOp> located = source.clone();
+  attachLineTables(*located);
+  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(
+      *located, context, "omp-simt", /*disableVerification=*/true);
+  if (!module)
+    return failure();
+  module->setTargetTriple(machine->getTargetTriple());
+  module->setDataLayout(machine->createDataLayout());
+  if (failed(linkLibraries(*module, options, loc)) ||
+      failed(verify(*module, loc)))
+    return failure();
+
+  optimize(*module, *machine, options);
+  if (hasErrors() || failed(checkSelectable(*module, loc)) ||
+      failed(verify(*module, loc)))
+    return failure();
+  if (!options.lineTables)
+    llvm::StripDebugInfo(*module);
+
+  std::string text;
+  if (output == Output::PTX)
+    text = emitPTX(*module, *machine);
+  else
+    llvm::raw_string_ostream(text) << *module;
+  if (hasErrors())
+    return failure();
+  return text;
+}
+
+/// Runs `work` and returns why LLVM gave up in it, if it did. What `work` had
+/// allocated by then is lost.
+static std::optional<std::string> catchFatalError(function_ref<void()> work) {
+  // The handlers belong to the process.
+  static std::mutex mutex;
+  std::scoped_lock lock(mutex);
+  std::string reason = "it crashed";
+  llvm::ScopedFatalErrorHandler handler(
+      [](void *reason, const char *message, bool) {
+        if (auto *recovery = llvm::CrashRecoveryContext::GetCurrent()) {
+          *static_cast<std::string *>(reason) = StringRef(message).rtrim();
+          recovery->HandleExit(1);
+        }
+      },
+      &reason);
+  llvm::CrashRecoveryContext::Enable();
+  bool finished = llvm::CrashRecoveryContext().RunSafely(work);
+  llvm::CrashRecoveryContext::Disable();
+  return finished ? std::nullopt : std::optional(reason);
+}
+
+static FailureOr<std::string>
+translate(ModuleOp module, const TargetOptions &options, Output output) {
+  DialectRegistry registry;
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  registerNVVMDialectTranslation(registry);
+  module.getContext()->appendDialectRegistry(registry);
+  module.getContext()->loadDialect<LLVM::LLVMDialect>();
+
+  FailureOr<std::string> text;
+  if (std::optional<std::string> reason =
+          catchFatalError([&] { text = runStages(module, options, output); }))
+    return emitError(module.getLoc()) << "LLVM cannot compile this module for "
+                                      << options.arch << ": " << *reason;
+  return text;
+}
+
+LogicalResult mlir::omp_simt::lowerToNVVM(ModuleOp module,
+                                          const LoweringOptions &options) {
+  PassManager passes(module.getContext());
+  buildLoweringPipeline(passes, options);
+  return passes.run(module);
+}
+
+FailureOr<std::string>
+mlir::omp_simt::translateToLLVMIR(ModuleOp module,
+                                  const TargetOptions &options) {
+  return translate(module, options, Output::LLVMIR);
+}
+
+FailureOr<std::string>
+mlir::omp_simt::translateToPTX(ModuleOp module, const TargetOptions &options) {
+  return translate(module, options, Output::PTX);
+}
