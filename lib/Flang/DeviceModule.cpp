@@ -19,6 +19,18 @@ bool mlir::omp_simt::isDeclareTarget(Operation *symbol) {
              omp::DeclareTargetDeviceType::host;
 }
 
+bool mlir::omp_simt::isDefined(LLVM::GlobalOp global) {
+  return global.getValueOrNull() || global.getInitializerBlock();
+}
+
+void mlir::omp_simt::forEachReference(Operation *op,
+                                      function_ref<void(StringAttr)> visit) {
+  AttrTypeWalker walker;
+  walker.addWalk([&](SymbolRefAttr name) { visit(name.getRootReference()); });
+  op->walk(
+      [&](Operation *nested) { walker.walk(nested->getAttrDictionary()); });
+}
+
 SetVector<Operation *>
 mlir::omp_simt::findReachableSymbols(ModuleOp module,
                                      function_ref<bool(Operation *)> isRoot) {
@@ -27,13 +39,11 @@ mlir::omp_simt::findReachableSymbols(ModuleOp module,
   for (Operation &op : module.getOps())
     if (isRoot(&op))
       reached.insert(&op);
-  auto reach = [&](SymbolRefAttr name) {
-    if (Operation *symbol = symbols.lookup(name.getRootReference()))
-      reached.insert(symbol);
-  };
   for (size_t next = 0; next < reached.size(); ++next)
-    reached[next]->walk(
-        [&](Operation *op) { op->getAttrDictionary().walk(reach); });
+    forEachReference(reached[next], [&](StringAttr name) {
+      if (Operation *symbol = symbols.lookup(name))
+        reached.insert(symbol);
+    });
   return reached;
 }
 

@@ -11,7 +11,8 @@ namespace mlir::omp_simt {
 /// starts with a dot.
 inline constexpr StringLiteral kFlangNameAttr = "bindc_name";
 
-/// Replaces `malloc` by `llvm.alloca` for private arrays and small temporaries.
+/// Replaces `malloc` by `llvm.alloca` for private arrays and small temporaries,
+/// and checks the result of the others.
 void moveTemporariesToStack(ModuleOp module);
 
 /// Moves each allocation into the innermost construct that owns it.

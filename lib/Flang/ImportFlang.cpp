@@ -5,6 +5,7 @@
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Target/LLVMIR/Import.h"
 #include "omp-simt/Dialect/SimtAttributes.h"
+#include "omp-simt/Dialect/SimtOps.h"
 #include "omp-simt/Flang/DeviceModule.h"
 #include "omp-simt/Flang/Passes.h"
 #include "omp-simt/Transforms/Emitter.h"

@@ -12,10 +12,6 @@ namespace mlir::omp_simt {
 using namespace mlir;
 using namespace mlir::omp_simt;
 
-static bool isDefined(LLVM::GlobalOp global) {
-  return global.getValueOrNull() || global.getInitializerBlock();
-}
-
 static bool isExported(Operation *op) {
   auto global = dyn_cast<LLVM::GlobalOp>(op);
   return isKernel(op) || (global && isDeclareTarget(op) && isDefined(global));
@@ -50,6 +46,23 @@ static LogicalResult checkVariables(ModuleOp module) {
     return checkVariableUse(use, global);
   });
   return failure(result.wasInterrupted());
+}
+
+/// C names may yet be found in the device's libraries, but Fortran names not.
+static LogicalResult checkCalls(ModuleOp module) {
+  SymbolTable symbols(module);
+  DenseSet<Operation *> missing;
+  module.walk([&](LLVM::CallOp call) {
+    StringRef name = call.getCallee().value_or("");
+    auto callee = symbols.lookup<LLVM::LLVMFuncOp>(name);
+    bool isFortran = name.starts_with("_Q") ||
+                     (name.ends_with("_") && !name.starts_with("omp_"));
+    if (isFortran && callee.isExternal() && missing.insert(callee).second)
+      call.emitError() << "'" << getFortranName(name)
+                       << "' has no device code; mark it '!$omp declare "
+                          "target' and compile it with simt-flang";
+  });
+  return success(missing.empty());
 }
 
 static void setLinkage(Operation *op) {
@@ -89,7 +102,7 @@ struct PruneDeviceCode
     for (Operation &op : llvm::make_early_inc_range(module.getOps()))
       if (!needed.contains(&op))
         op.erase();
-    if (failed(checkVariables(module)))
+    if (failed(checkVariables(module)) || failed(checkCalls(module)))
       return signalPassFailure();
     for (Operation &op : module.getOps()) {
       setLinkage(&op);

@@ -1,6 +1,7 @@
 // Gives Flang's temporaries the storage that a lane needs.
 
 #include "FlangRepairs.h"
+#include "RuntimeCalls.h"
 
 #include "omp-simt/Transforms/Emitter.h"
 
@@ -108,6 +109,13 @@ void mlir::omp_simt::moveTemporariesToStack(ModuleOp module) {
                     recipe.getCleanupRegion());
   for (Operation *malloc : findCalls(module.getBodyRegion(), "malloc"))
     moveExpressionToStack(malloc);
+  for (Operation *malloc : findCalls(module.getBodyRegion(), "malloc")) {
+    // A program's own call has no type, and checks for itself.
+    Emitter emit(malloc);
+    emit.setInsertionPointAfter(malloc);
+    if (malloc->hasAttr("in_type"))
+      checkAllocation(emit, malloc->getResult(0));
+  }
 }
 
 static Region *findCommonRegion(Value value) {

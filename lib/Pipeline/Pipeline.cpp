@@ -14,6 +14,7 @@ static void addImportPasses(OpPassManager &pm) {
   pm.addPass(createImportFlangPass());
   pm.addPass(createOutlineTargetsPass());
   pm.addPass(createPruneDeviceCodePass());
+  pm.addPass(createLowerFortranRuntimePass());
   pm.addPass(createConvertToLLVM());
   pm.addPass(createLowerAtomics());
 }

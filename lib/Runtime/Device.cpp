@@ -63,6 +63,21 @@ static absl::StatusOr<DeviceProperties> readProperties(const Driver &driver,
   return DeviceProperties{name, major * 10 + minor, count, threads, memory};
 }
 
+absl::StatusOr<std::vector<uint32_t>>
+omp_simt::listArchitectures(const Driver &driver) {
+  int count = 0;
+  OMP_SIMT_RETURN_IF_ERROR(OMP_SIMT_CALL(driver, cuDeviceGetCount, &count));
+  std::vector<uint32_t> architectures;
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    int handle = 0;
+    OMP_SIMT_RETURN_IF_ERROR(
+        OMP_SIMT_CALL(driver, cuDeviceGet, &handle, ordinal));
+    OMP_SIMT_ASSIGN_OR_RETURN(properties, readProperties(driver, handle));
+    architectures.push_back(properties.architecture);
+  }
+  return architectures;
+}
+
 absl::StatusOr<std::unique_ptr<Device>> Device::open(const Driver &driver,
                                                      int ordinal) {
   int count = 0;

@@ -3,12 +3,15 @@
 #ifndef OMP_SIMT_FLANG_DEVICEMODULE_H
 #define OMP_SIMT_FLANG_DEVICEMODULE_H
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <string>
 
 namespace mlir::omp_simt {
+
+inline constexpr StringLiteral kDeclareTargetAttr = "omp.declare_target";
 
 /// Ends the name of the pointer that stands for a `declare target link`
 /// variable on the device.
@@ -19,6 +22,11 @@ bool isDeviceModule(ModuleOp module);
 
 /// Whether `symbol` is marked `declare target` for the device.
 bool isDeclareTarget(Operation *symbol);
+
+bool isDefined(LLVM::GlobalOp global);
+
+/// Visits the name of each top-level op that `op` or its regions refer to.
+void forEachReference(Operation *op, function_ref<void(StringAttr)> visit);
 
 /// The top-level ops that satisfy `isRoot`, and all that they refer to.
 SetVector<Operation *>

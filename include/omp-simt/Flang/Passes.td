@@ -14,7 +14,10 @@ def ImportFlangPass : Pass<"omp-simt-import-flang", "::mlir::ModuleOp"> {
     iteration exact. Moves small temporaries and private arrays from the heap
     to the stack. Other modules are left alone.
   }];
-  let dependentDialects = ["::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect"];
+  let dependentDialects = [
+    "::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::omp_simt::SimtDialect"
+  ];
 }
 
 def OutlineTargetsPass : Pass<"omp-simt-outline-targets", "::mlir::ModuleOp"> {
@@ -41,6 +44,20 @@ def PruneDeviceCodePass
     Acts on a module with `omp.is_target_device`, and removes that mark. Only
     kernels and `declare target` variables stay visible to the host.
   }];
+}
+
+def LowerFortranRuntimePass
+    : Pass<"omp-simt-lower-fortran-runtime", "::mlir::ModuleOp"> {
+  let summary = "Replaces calls of Flang's runtime by device code";
+  let description = [{
+    A list-directed `print` becomes one `vprintf`, and `stop` becomes
+    `omp_simt.assert`. Assignment, allocation and the elemental intrinsics are
+    expanded in place. Any other routine is an error at its source line.
+  }];
+  let dependentDialects = [
+    "::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::omp_simt::SimtDialect"
+  ];
 }
 
 #endif // OMP_SIMT_FLANG_PASSES_TD

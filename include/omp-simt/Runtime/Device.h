@@ -10,6 +10,7 @@
 #include <mutex>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace omp_simt {
 
@@ -42,6 +43,9 @@ struct DeviceProperties {
   uint32_t threadsPerMultiprocessor = 0;
   uint64_t memoryBytes = 0;
 };
+
+/// The architecture of each device, by ordinal. It opens none of them.
+absl::StatusOr<std::vector<uint32_t>> listArchitectures(const Driver &driver);
 
 /// Thread-safe. It uses the context that libomptarget, the CUDA runtime and
 /// their clients use, so pointers and streams can be shared with them.

@@ -1,0 +1,25 @@
+# The routines of Flang's runtime that kernels may call, as MLIR inside the
+# compiler. Like Flang's device code they are compiled for the host, so the two
+# pass arguments alike.
+add_library(OmpSimtFlangDevice OBJECT Arrays.cpp Reals.cpp)
+target_compile_options(OmpSimtFlangDevice PRIVATE
+  -emit-llvm -O2 -g0 -fno-builtin -fno-math-errno -fno-strict-aliasing
+  -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables
+  -fno-stack-protector -fno-sanitize=all)
+
+set(text ${CMAKE_CURRENT_BINARY_DIR}/DeviceLibrary.mlir)
+add_custom_command(
+  OUTPUT ${text}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link
+          $<TARGET_OBJECTS:OmpSimtFlangDevice> -o ${text}.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-translate --import-llvm ${text}.bc
+          -o ${text}
+  DEPENDS OmpSimtFlangDevice $<TARGET_OBJECTS:OmpSimtFlangDevice>
+  COMMAND_EXPAND_LISTS
+  COMMENT "Importing the Fortran device library")
+
+add_library(OmpSimtFlangDeviceText OBJECT DeviceLibrary.cpp ${text})
+set_source_files_properties(DeviceLibrary.cpp PROPERTIES OBJECT_DEPENDS ${text})
+target_compile_options(OmpSimtFlangDeviceText PRIVATE
+  --embed-dir=${CMAKE_CURRENT_BINARY_DIR} -Wno-c23-extensions)
+target_sources(OmpSimt PRIVATE $<TARGET_OBJECTS:OmpSimtFlangDeviceText>)

@@ -1,0 +1,54 @@
+// The binary interface of LLVM's offloading runtime, which installs no header
+// for it.
+
+#ifndef OMP_SIMT_LIB_FLANGRUNTIME_LIBOMPTARGET_H
+#define OMP_SIMT_LIB_FLANGRUNTIME_LIBOMPTARGET_H
+
+#include <cstdint>
+
+namespace omp_simt::omptarget {
+
+inline constexpr int64_t kDefaultDevice = -1;
+inline constexpr int64_t kMapIsParameter = 0x20;
+inline constexpr int64_t kMapIsLiteral = 0x100;
+
+struct SourceLocation {
+  int32_t unused[4];
+  const char *text;
+};
+
+/// Version 3 of the arguments of a launch.
+struct KernelArguments {
+  uint32_t version;
+  uint32_t count;
+  void **bases;
+  void **pointers;
+  int64_t *sizes;
+  int64_t *types;
+  void **names;
+  void **mappers;
+  /// Zero if it is not known.
+  uint64_t tripCount;
+  uint64_t flags;
+  uint32_t teams[3];
+  uint32_t threadLimit[3];
+  uint32_t dynamicSharedBytes;
+};
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+/// Waits for the kernel. Returns non-zero if the host must run the region, and
+/// ends the program if the kernel fails.
+int __tgt_target_kernel(const SourceLocation *location, int64_t device,
+                        int32_t teams, int32_t threadLimit, const void *region,
+                        KernelArguments *arguments);
+int omp_get_num_devices();
+int omp_get_default_device();
+int omp_get_max_teams();
+int omp_get_teams_thread_limit();
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+} // namespace omp_simt::omptarget
+
+#endif // OMP_SIMT_LIB_FLANGRUNTIME_LIBOMPTARGET_H

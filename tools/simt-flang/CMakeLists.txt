@@ -1,0 +1,11 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(simt-flang ${sources})
+omp_simt_link_compiler(simt-flang)
+target_link_libraries(simt-flang PRIVATE OmpSimtRuntime)
+add_dependencies(simt-flang OmpSimtFlangRuntime)
+
+set(definitions OMP_SIMT_VERSION="${PROJECT_VERSION}"
+                OMP_SIMT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}"
+                OMP_SIMT_LLVM_LIBRARIES="${LLVM_LIBRARY_DIR}")
+set_source_files_properties(Installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS "${definitions}" SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,212 @@
+// Compiles a source file twice, for the host and for the device, into one
+// object file.
+
+#include "Installation.h"
+#include "Session.h"
+
+#include "mlir/Parser/Parser.h"
+#include "omp-simt/Flang/HostScans.h"
+#include "omp-simt/Flang/Passes.h"
+#include "omp-simt/FlangRuntime/ProgramTable.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+namespace sys = llvm::sys;
+
+static constexpr StringLiteral kHostLaunchSymbol = "__tgt_target_kernel";
+
+namespace {
+
+/// A job ends with `-o OUTPUT -x LANGUAGE INPUT`.
+class Compilation {
+public:
+  Compilation(Session &session, Command job);
+  LogicalResult run();
+
+private:
+  Command derive(StringRef action, StringRef output, Command flags = {}) const;
+  LogicalResult runAndReport(const Command &command);
+  std::optional<std::string> emitDeviceMLIR();
+  LogicalResult compileHost(StringRef object, bool hasScans);
+  LogicalResult finishDeviceCode(ModuleOp module);
+  LogicalResult doWithoutDeviceCode(StringRef object);
+
+  Session &session;
+  Runner &runner;
+  Command job;
+  std::string stem;
+  /// A copy of standard input, if that is the source.
+  std::optional<std::string> input;
+  std::string deviceErrors;
+};
+
+} // namespace
+
+static void addFlags(Command &job, const Command &flags) {
+  job.insert(std::ranges::find(job, "-o"), flags.begin(), flags.end());
+}
+
+Compilation::Compilation(Session &session, Command original)
+    : session(session), runner(session.runner), job(std::move(original)),
+      stem(sys::path::stem(job.back())) {
+  // Up to version 5.0 the host drops `thread_limit`, and without the staging
+  // flag Flang refuses `private` on a target.
+  if (!session.options.setsOpenMPVersion)
+    addFlags(job, {"-fopenmp-version=52"});
+  addFlags(job, {"--offload-targets=nvptx64-nvidia-cuda", "-mmlir",
+                 "--enable-delayed-privatization-staging"});
+}
+
+Command Compilation::derive(StringRef action, StringRef output,
+                            Command flags) const {
+  Command command = job;
+  std::ranges::replace(command, std::string("-emit-obj"), action.str());
+  getOutput(command) = output;
+  addFlags(command, flags);
+  return command;
+}
+
+LogicalResult Compilation::runAndReport(const Command &command) {
+  Runner::Outcome outcome = runner.capture(command, input);
+  for (StringRef rest = outcome.errors; !rest.empty();) {
+    StringRef line;
+    std::tie(line, rest) = rest.split('\n');
+    if (session.options.setsOpenMPVersion ||
+        !line.contains("OpenMP support for version 52 in flang"))
+      llvm::errs() << line << "\n";
+  }
+  return success(outcome.succeeded);
+}
+
+/// Flang keeps the host's triple, under which it takes more of the language and
+/// gives every kind the host's size. It saves the MLIR before it goes on to
+/// LLVM IR, where it may fail without harm.
+std::optional<std::string> Compilation::emitDeviceMLIR() {
+  std::string directory = runner.makePath("device");
+  if (sys::fs::create_directory(directory))
+    return std::nullopt;
+  Command command = derive("-emit-llvm-bc", directory + "/unused.bc");
+  llvm::erase_if(command, [](StringRef flag) {
+    return flag.starts_with("-O") || flag.starts_with("-debug-info-kind=") ||
+           flag.starts_with("--offload-targets=") || flag == "-Werror";
+  });
+  // Only the host's job may write module files that another job reads.
+  if (auto flag = std::ranges::find(command, "-module-dir");
+      flag != command.end()) {
+    std::string modules = *std::next(flag);
+    command.erase(flag, flag + 2);
+    addFlags(command, {"-I", modules});
+  }
+  // -O2 inlines intrinsics that would otherwise call Flang's runtime.
+  addFlags(command,
+           {"-fopenmp-is-target-device", "-O2", "-module-dir", directory,
+            "-save-temps=obj", "-mmlir", "--mlir-print-debuginfo", "-mllvm",
+            "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false"});
+  deviceErrors = runner.capture(command, input).errors;
+  std::string path = directory + "/" + stem + "-llvmir.mlir";
+  return sys::fs::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+LogicalResult Compilation::compileHost(StringRef object, bool hasScans) {
+  if (!hasScans)
+    return runAndReport(derive("-emit-obj", object));
+
+  std::string path = runner.makePath(stem + ".mlir");
+  if (failed(runAndReport(derive("-emit-hlfir", path,
+                                 {"-mmlir", "--mlir-print-debuginfo", "-mmlir",
+                                  "--mlir-print-op-generic"}))))
+    return failure();
+  FailureOr<std::string> text = serializeHostScans(path, session.context);
+  if (failed(text) || failed(writeFile(path, *text)))
+    return failure();
+  Command command = derive("-emit-obj", object);
+  command.end()[-2] = "mlir";
+  command.back() = path;
+  return runAndReport(command);
+}
+
+LogicalResult Compilation::finishDeviceCode(ModuleOp module) {
+  PassManager pm(&session.context);
+  pm.addPass(createImportFlangPass());
+  pm.addPass(createOutlineTargetsPass());
+  if (failed(pm.run(module)))
+    return failure();
+
+  const Options &options = session.options;
+  if (options.printMLIR)
+    llvm::outs() << *module << "\n";
+  if (options.saveTemps) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    module.print(stream, OpPrintingFlags().enableDebugInfo());
+    if (failed(writeFile(stem + ".device.mlir", text)))
+      return failure();
+  }
+  if (options.printPTX && !session.links)
+    for (const std::string &architecture : options.device.architectures.empty()
+                                               ? getDefaultArchitectures()
+                                               : options.device.architectures)
+      if (failed(compileToPTX(session, module, options.device, architecture)))
+        return failure();
+  return success();
+}
+
+/// A file without target regions is of use even so. The link says if a kernel
+/// needs one of its procedures.
+LogicalResult Compilation::doWithoutDeviceCode(StringRef object) {
+  FailureOr<std::string> contents = readFile(object);
+  if (failed(contents))
+    return failure();
+  if (StringRef(*contents).contains(kHostLaunchSymbol)) {
+    llvm::errs() << deviceErrors;
+    return reportError("Flang cannot compile '" + job.back() +
+                       "' for the device");
+  }
+  llvm::WithColor::warning(llvm::errs(), "simt-flang")
+      << "Flang cannot compile '" << job.back()
+      << "' for the device, so kernels cannot use what it defines\n";
+  return success();
+}
+
+LogicalResult Compilation::run() {
+  if (!llvm::is_contained(job, "-emit-obj") ||
+      !StringRef(job.end()[-2]).starts_with("f95"))
+    return runAndReport(job);
+  if (job.back() == "-") {
+    input = runner.makePath("input");
+    FailureOr<std::string> source = readFile("-");
+    if (failed(source) || failed(writeFile(*input, *source)))
+      return failure();
+  }
+
+  OwningOpRef<ModuleOp> module;
+  if (std::optional<std::string> path = emitDeviceMLIR())
+    if (!(module = parseSourceFile<ModuleOp>(*path, &session.context)))
+      return failure();
+  std::string object = runner.makePath(stem + ".o");
+  if (failed(compileHost(object, module && hasScans(*module))))
+    return failure();
+
+  // With its own name for the launch, the object cannot be linked in a way that
+  // leaves its kernels out.
+  Command finish = {getLLVMTool("llvm-objcopy"), "--redefine-sym",
+                    (kHostLaunchSymbol + "=" + ::omp_simt::kLaunchSymbol).str(),
+                    object, getOutput(job)};
+  if (!module)
+    return failure(failed(doWithoutDeviceCode(object)) ||
+                   failed(runner.run(finish)));
+  std::string section = runner.makePath(stem + ".device");
+  if (failed(finishDeviceCode(*module)) ||
+      failed(writeFile(section,
+                       encodeDeviceUnit(*module, session.options.device))))
+    return failure();
+  finish.push_back(("--add-section=" + kDeviceSection + "=" + section).str());
+  return runner.run(finish);
+}
+
+LogicalResult mlir::omp_simt::compile(Session &session, Command job) {
+  return Compilation(session, std::move(job)).run();
+}

@@ -1,0 +1,175 @@
+// The object file that holds a program's device images and registers them, with
+// libomptarget and with our launcher.
+
+#include "HostObject.h"
+
+#include "Process.h"
+
+#include "omp-simt/Dialect/SimtAttributes.h"
+#include "omp-simt/Flang/DeviceModule.h"
+#include "omp-simt/FlangRuntime/ProgramTable.h"
+#include "llvm/Frontend/Offloading/OffloadWrapper.h"
+#include "llvm/Frontend/Offloading/Utility.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Object/OffloadBinary.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+using llvm::Constant;
+
+/// Before the constructors of users, which may launch kernels.
+static constexpr int kConstructorPriority = 101;
+
+namespace {
+
+/// Lays out the structures of ProgramTable.h.
+class TableBuilder {
+public:
+  explicit TableBuilder(llvm::Module &module)
+      : module(module), builder(module.getContext()) {}
+
+  void registerProgram(ModuleOp program, ArrayRef<DeviceImage> images,
+                       llvm::offloading::EntryArrayTy entries);
+
+private:
+  Constant *record(ArrayRef<Constant *> fields) {
+    return llvm::ConstantStruct::getAnon(module.getContext(), fields);
+  }
+  Constant *addressOf(Constant *value) {
+    return new llvm::GlobalVariable(module, value->getType(),
+                                    /*isConstant=*/true,
+                                    llvm::GlobalValue::PrivateLinkage, value);
+  }
+  Constant *text(StringRef bytes) {
+    return addressOf(
+        llvm::ConstantDataArray::getString(module.getContext(), bytes));
+  }
+  Constant *describe(Operation *kernel, bool prints);
+
+  llvm::Module &module;
+  llvm::IRBuilder<> builder;
+};
+
+} // namespace
+
+Constant *TableBuilder::describe(Operation *kernel, bool prints) {
+  auto place = kernel->getLoc()->findInstanceOf<FileLineColLoc>();
+  StringRef name = SymbolTable::getSymbolName(kernel);
+  std::string file = place.getFilename().str();
+  std::ranges::replace(file, ';', '?');
+  Constant *flush = Constant::getNullValue(builder.getPtrTy());
+  if (prints)
+    flush = cast<Constant>(module
+                               .getOrInsertFunction("_FortranAFlush",
+                                                    builder.getVoidTy(),
+                                                    builder.getInt32Ty())
+                               .getCallee());
+  return record({text(name),
+                 text(llvm::formatv(";{0};{1};{2};{3};;", file, name,
+                                    place.getLine(), place.getColumn())
+                          .str()),
+                 flush});
+}
+
+/// The top-level ops from which an output statement can be reached.
+static SetVector<StringAttr> findPrintingSymbols(ModuleOp program) {
+  DenseMap<StringAttr, SmallVector<StringAttr>> users;
+  for (auto symbol : program.getOps<SymbolOpInterface>())
+    forEachReference(symbol, [&](StringAttr name) {
+      users[name].push_back(symbol.getNameAttr());
+    });
+  SetVector<StringAttr> printing;
+  for (StringRef name : {"_FortranAioBeginExternalListOutput", "printf"})
+    printing.insert(StringAttr::get(program.getContext(), name));
+  for (size_t next = 0; next < printing.size(); ++next)
+    printing.insert_range(users[printing[next]]);
+  return printing;
+}
+
+void TableBuilder::registerProgram(ModuleOp program,
+                                   ArrayRef<DeviceImage> images,
+                                   llvm::offloading::EntryArrayTy entries) {
+  SmallVector<Constant *> imageRecords;
+  for (const DeviceImage &image : images) {
+    uint64_t number = 0;
+    StringRef(image.architecture).drop_front(3).consumeInteger(10, number);
+    imageRecords.push_back(record({builder.getInt64(number), text(image.cubin),
+                                   builder.getInt64(image.cubin.size())}));
+  }
+  SetVector<StringAttr> printing = findPrintingSymbols(program);
+  SmallVector<Constant *> kernelRecords;
+  for (auto symbol : program.getOps<SymbolOpInterface>())
+    if (isKernel(symbol))
+      kernelRecords.push_back(
+          describe(symbol, printing.contains(symbol.getNameAttr())));
+  Constant *table = addressOf(record(
+      {builder.getInt64(::omp_simt::kProgramTableVersion),
+       addressOf(record(imageRecords)), builder.getInt64(imageRecords.size()),
+       addressOf(record(kernelRecords)), builder.getInt64(kernelRecords.size()),
+       entries.first, entries.second}));
+
+  auto *constructor = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/false),
+      llvm::GlobalValue::InternalLinkage, "omp_simt.register", module);
+  builder.SetInsertPoint(
+      llvm::BasicBlock::Create(module.getContext(), "", constructor));
+  builder.CreateCall(
+      module.getOrInsertFunction(::omp_simt::kRegisterProgramSymbol,
+                                 builder.getVoidTy(), builder.getPtrTy()),
+      table);
+  builder.CreateRetVoid();
+  llvm::appendToGlobalCtors(module, constructor, kConstructorPriority);
+}
+
+static SmallString<0> packForLibomptarget(const DeviceImage &image) {
+  llvm::object::OffloadBinary::OffloadingImage packed;
+  packed.TheImageKind = llvm::object::IMG_Cubin;
+  packed.TheOffloadKind = llvm::object::OFK_OpenMP;
+  packed.StringData["triple"] = "nvptx64-nvidia-cuda";
+  packed.StringData["arch"] = image.architecture;
+  packed.Image = llvm::MemoryBuffer::getMemBuffer(image.cubin);
+  return llvm::object::OffloadBinary::write(packed);
+}
+
+FailureOr<std::string>
+mlir::omp_simt::buildHostObject(ModuleOp program,
+                                ArrayRef<DeviceImage> images) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  std::string message;
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, message);
+  if (!target)
+    return reportError(message);
+  llvm::TargetOptions targetOptions;
+  targetOptions.UseInitArray = true;
+  std::unique_ptr<llvm::TargetMachine> machine(target->createTargetMachine(
+      triple, "", "", targetOptions, llvm::Reloc::PIC_, std::nullopt,
+      llvm::CodeGenOptLevel::None));
+
+  llvm::LLVMContext context;
+  llvm::Module module("device-images", context);
+  module.setTargetTriple(triple);
+  module.setDataLayout(machine->createDataLayout());
+  auto entries = llvm::offloading::getOffloadEntryArray(module);
+  auto packed = llvm::map_to_vector(images, packForLibomptarget);
+  SmallVector<ArrayRef<char>> buffers(packed.begin(), packed.end());
+  if (llvm::Error error =
+          llvm::offloading::wrapOpenMPBinaries(module, buffers, entries))
+    return reportError(llvm::toString(std::move(error)));
+  TableBuilder(module).registerProgram(program, images, entries);
+
+  SmallString<0> object;
+  llvm::raw_svector_ostream stream(object);
+  llvm::legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, stream, nullptr,
+                               llvm::CodeGenFileType::ObjectFile);
+  passes.run(module);
+  return std::string(object);
+}

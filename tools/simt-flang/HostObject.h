@@ -1,0 +1,23 @@
+// The object file that holds a program's device images and registers them.
+
+#ifndef OMP_SIMT_TOOLS_SIMT_FLANG_HOSTOBJECT_H
+#define OMP_SIMT_TOOLS_SIMT_FLANG_HOSTOBJECT_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <string>
+
+namespace mlir::omp_simt {
+
+struct DeviceImage {
+  std::string architecture;
+  std::string cubin;
+};
+
+/// `program` has the kernels as they were before the lowering.
+FailureOr<std::string> buildHostObject(ModuleOp program,
+                                       ArrayRef<DeviceImage> images);
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_TOOLS_SIMT_FLANG_HOSTOBJECT_H

@@ -1,0 +1,147 @@
+// Links twice: once to learn which device code the program has, and once more
+// with the image that is made from it.
+
+#include "HostObject.h"
+#include "Installation.h"
+#include "Session.h"
+
+#include "omp-simt/Dialect/SimtAttributes.h"
+#include "omp-simt/Flang/LinkModules.h"
+#include "omp-simt/Target/Target.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+FailureOr<std::string>
+mlir::omp_simt::compileToPTX(Session &session, ModuleOp module,
+                             const DeviceOptions &options,
+                             StringRef architecture) {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  if (failed(lowerToNVVM(*copy,
+                         {.lanes = options.lanes, .remarks = options.remarks})))
+    return failure();
+  FailureOr<std::string> ptx =
+      translateToPTX(*copy, {.arch = architecture.str()});
+  if (succeeded(ptx) && session.options.printPTX)
+    llvm::outs() << *ptx;
+  return ptx;
+}
+
+/// The flags of the link, or else those that the files were compiled with.
+static FailureOr<DeviceOptions> mergeOptions(const DeviceOptions &given,
+                                             ArrayRef<DeviceUnit> units) {
+  DeviceOptions merged = given;
+  for (const DeviceUnit &unit : units) {
+    merged.remarks |= unit.options.remarks;
+    if (given.architectures.empty())
+      merged.architectures.insert(unit.options.architectures.begin(),
+                                  unit.options.architectures.end());
+    if (given.lanes || !unit.options.lanes)
+      continue;
+    if (merged.lanes && merged.lanes != unit.options.lanes)
+      return reportError(
+          "files were compiled with --lanes=" + Twine(merged.lanes) +
+          " and --lanes=" + Twine(unit.options.lanes) +
+          "; give one to the link");
+    merged.lanes = unit.options.lanes;
+  }
+  if (merged.architectures.empty())
+    merged.architectures = getDefaultArchitectures();
+  return merged;
+}
+
+static FailureOr<std::string> assemble(Session &session, StringRef ptx,
+                                       const std::string &architecture,
+                                       StringRef program) {
+  std::optional<std::string> ptxas = findCudaFile("bin/ptxas");
+  if (!ptxas)
+    return reportError("cannot find ptxas; put it on the PATH, or set "
+                       "CUDA_HOME");
+  std::string base = (program + "." + architecture).str();
+  base =
+      session.options.saveTemps ? "./" + base : session.runner.makePath(base);
+  // Line information also keeps the PTX in the cubin, for the simulator.
+  if (failed(writeFile(base + ".ptx", ptx)) ||
+      failed(session.runner.run({*ptxas, "-arch=" + architecture, "-lineinfo",
+                                 base + ".ptx", "-o", base + ".cubin"})))
+    return failure();
+  return readFile(base + ".cubin");
+}
+
+static FailureOr<std::string> buildImages(Session &session,
+                                          MutableArrayRef<DeviceUnit> units,
+                                          StringRef name) {
+  FailureOr<DeviceOptions> options =
+      mergeOptions(session.options.device, units);
+  OwningOpRef<ModuleOp> program = linkModules(llvm::map_to_vector(
+      units, [](DeviceUnit &unit) { return *unit.module; }));
+  if (failed(options) || !program)
+    return failure();
+
+  // libomptarget takes the first image that fits, so the newest comes first.
+  std::vector<DeviceImage> images;
+  for (const std::string &architecture :
+       llvm::reverse(options->architectures)) {
+    FailureOr<std::string> ptx =
+        compileToPTX(session, *program, *options, architecture);
+    if (failed(ptx))
+      return failure();
+    FailureOr<std::string> cubin = assemble(session, *ptx, architecture, name);
+    if (failed(cubin))
+      return failure();
+    images.push_back({architecture, std::move(*cubin)});
+    options->remarks = false;
+  }
+  return buildHostObject(*program, images);
+}
+
+/// Before the libraries that Flang adds, which follow those of the user.
+static void addInputs(Command &job, const Command &inputs) {
+  auto position = std::ranges::find(job, "-lflang_rt.runtime");
+  job.insert(position, inputs.begin(), inputs.end());
+}
+
+LogicalResult mlir::omp_simt::link(Session &session, Command job) {
+  if (llvm::is_contained(job, "-r"))
+    return session.runner.run(job);
+  if (llvm::is_contained(job, "-static"))
+    return reportError("cannot link with -static: libomptarget is a shared "
+                       "library");
+  std::string own = getOwnLibraryDirectory();
+  std::string llvmLibraries = getLLVMLibraryDirectory();
+  addInputs(job,
+            {own + "/libOmpSimtFlangRuntime.so", llvmLibraries + "/libomp.so",
+             llvmLibraries + "/libomptarget.so", "-rpath", own, "-rpath",
+             llvmLibraries});
+
+  std::string output = getOutput(job);
+  std::string name = llvm::sys::path::filename(output).str();
+  std::string linked = getOutput(job) = session.runner.makePath(name);
+  // The second link repeats any warning.
+  Runner::Outcome first = session.runner.capture(job);
+  if (!first.succeeded) {
+    llvm::errs() << first.errors;
+    return reportError("the linker failed");
+  }
+  FailureOr<std::vector<DeviceUnit>> units =
+      readDeviceUnits(linked, session.context);
+  if (failed(units))
+    return failure();
+  if (!units->empty()) {
+    std::string object = session.runner.makePath("device-images.o");
+    FailureOr<std::string> contents = buildImages(session, *units, name);
+    if (failed(contents) || failed(writeFile(object, *contents)))
+      return failure();
+    addInputs(job, {object});
+  }
+  getOutput(job) = output;
+  if (failed(session.runner.run(job)))
+    return reportError("the linker failed");
+  if (units->empty() || !llvm::sys::fs::is_regular_file(output))
+    return success();
+  return session.runner.run({getLLVMTool("llvm-objcopy"),
+                             ("--remove-section=" + kDeviceSection).str(), "--",
+                             output});
+}

@@ -1,0 +1,60 @@
+// Runs other programs, and keeps their temporary files.
+
+#ifndef OMP_SIMT_TOOLS_SIMT_FLANG_PROCESS_H
+#define OMP_SIMT_TOOLS_SIMT_FLANG_PROCESS_H
+
+#include "mlir/Support/LLVM.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mlir::omp_simt {
+
+/// A program and its arguments.
+using Command = std::vector<std::string>;
+
+/// Prints an error that has no place in a source file.
+LogicalResult reportError(const Twine &message);
+
+FailureOr<std::string> readFile(StringRef path);
+LogicalResult writeFile(StringRef path, StringRef contents);
+
+class Runner {
+public:
+  Runner(StringRef scratch, bool verbose)
+      : scratch(scratch), verbose(verbose) {}
+
+  /// A new path in the scratch directory.
+  std::string makePath(const Twine &name);
+
+  LogicalResult run(const Command &command);
+
+  struct Outcome {
+    bool succeeded = false;
+    std::string errors;
+  };
+  /// Collects standard error. Standard input is the file `input`, if named.
+  Outcome capture(const Command &command,
+                  std::optional<StringRef> input = std::nullopt);
+
+  /// Asks Flang's driver what it would run, and prints its warnings. There are
+  /// no jobs after an error, or for a question such as `--version`.
+  std::vector<Command> plan(ArrayRef<std::string> flangArguments);
+
+private:
+  int execute(const Command &command,
+              ArrayRef<std::optional<StringRef>> redirects, bool isShown);
+
+  std::string scratch;
+  bool verbose;
+  unsigned pathCount = 0;
+};
+
+/// Calls `work` in a child process with a new directory, which is removed
+/// however the child ends. Returns the child's exit status.
+int withScratchDirectory(function_ref<int(StringRef)> work);
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_TOOLS_SIMT_FLANG_PROCESS_H

@@ -1,0 +1,41 @@
+// The steps of one run of the driver.
+
+#ifndef OMP_SIMT_TOOLS_SIMT_FLANG_SESSION_H
+#define OMP_SIMT_TOOLS_SIMT_FLANG_SESSION_H
+
+#include "DeviceSection.h"
+#include "Options.h"
+#include "Process.h"
+
+#include <algorithm>
+
+namespace mlir::omp_simt {
+
+struct Session {
+  const Options &options;
+  Runner &runner;
+  MLIRContext &context;
+  /// Whether a link follows the compilations.
+  bool links = false;
+};
+
+/// Runs a job of Flang's front end. If that makes an object file, the file gets
+/// the source's device code too.
+LogicalResult compile(Session &session, Command job);
+
+/// Runs a job of the linker, adding the device image of all that it links.
+LogicalResult link(Session &session, Command job);
+
+/// Lowers a copy of `module`. `--print-ptx` prints the result.
+FailureOr<std::string> compileToPTX(Session &session, ModuleOp module,
+                                    const DeviceOptions &options,
+                                    StringRef architecture);
+
+/// The argument after the `-o` of a job.
+inline std::string &getOutput(Command &job) {
+  return *std::next(std::ranges::find(job, "-o"));
+}
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_TOOLS_SIMT_FLANG_SESSION_H
