@@ -115,6 +115,8 @@ LogicalResult mlir::omp_simt::link(Session &session, Command job) {
             {own + "/libOmpSimtFlangRuntime.so", llvmLibraries + "/libomp.so",
              llvmLibraries + "/libomptarget.so", "-rpath", own, "-rpath",
              llvmLibraries});
+  // Otherwise GNU ld spends most of its time reading libomptarget's libLLVM.
+  job.insert(job.begin() + 1, "--allow-shlib-undefined");
 
   std::string output = getOutput(job);
   std::string name = llvm::sys::path::filename(output).str();
