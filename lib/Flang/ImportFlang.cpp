@@ -102,6 +102,16 @@ static void lowerLinkedGlobals(ModuleOp module) {
   });
 }
 
+/// Flang's host code registers only the variables that other files can see.
+static void warnOfUnregisteredVariables(ModuleOp module) {
+  for (auto global : module.getOps<LLVM::GlobalOp>())
+    if (isDeclareTarget(global) && !global.getConstant() &&
+        global.getLinkage() == LLVM::Linkage::Internal)
+      emitWarning(global.getLoc())
+          << "Flang never copies '" << getFortranName(global.getSymName())
+          << "' to or from the device; declare it in a module";
+}
+
 static LogicalResult checkIsDeviceCode(ModuleOp module) {
   if (!isDeviceModule(module))
     return module.emitError("this is Flang's host code; compile with "
@@ -128,11 +138,10 @@ struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
     retarget(module);
     moveTemporariesToStack(module);
     sinkAllocations(module);
-    module.walk([](omp::LoopNestOp loop) {
-      repairLastIterationTest(loop);
-      privatizeDoVariables(loop);
-    });
+    module.walk(repairLastIterationTest);
+    module.walk(privatizeSimdScalars);
     lowerLinkedGlobals(module);
+    warnOfUnregisteredVariables(module);
     module.walk(dropFirAttributes);
     for (Operation &op : llvm::make_early_inc_range(module.getOps()))
       if (isa<LLVM::ComdatOp>(op))

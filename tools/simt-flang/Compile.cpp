@@ -28,6 +28,7 @@ public:
 
 private:
   Command derive(StringRef action, StringRef output, Command flags = {}) const;
+  bool isNoise(StringRef line) const;
   LogicalResult runAndReport(const Command &command);
   std::optional<std::string> emitDeviceMLIR();
   LogicalResult compileHost(StringRef object, bool hasScans);
@@ -41,6 +42,7 @@ private:
   /// A copy of standard input, if that is the source.
   std::optional<std::string> input;
   std::string deviceErrors;
+  bool hasKernels = false;
 };
 
 } // namespace
@@ -69,13 +71,21 @@ Command Compilation::derive(StringRef action, StringRef output,
   return command;
 }
 
+/// The warning about a version that the user did not ask for, and those about
+/// simd loops of the host's fallback, which would be taken for the kernel's.
+bool Compilation::isNoise(StringRef line) const {
+  if (line.contains("OpenMP support for version 52 in flang"))
+    return !session.options.setsOpenMPVersion;
+  return hasKernels && line.contains("warning: ") &&
+         line.contains("the optimizer was unable to perform the requested");
+}
+
 LogicalResult Compilation::runAndReport(const Command &command) {
   Runner::Outcome outcome = runner.capture(command, input);
   for (StringRef rest = outcome.errors; !rest.empty();) {
     StringRef line;
     std::tie(line, rest) = rest.split('\n');
-    if (session.options.setsOpenMPVersion ||
-        !line.contains("OpenMP support for version 52 in flang"))
+    if (!isNoise(line))
       llvm::errs() << line << "\n";
   }
   return success(outcome.succeeded);
@@ -186,6 +196,8 @@ LogicalResult Compilation::run() {
   if (std::optional<std::string> path = emitDeviceMLIR())
     if (!(module = parseSourceFile<ModuleOp>(*path, &session.context)))
       return failure();
+  if (module)
+    module->walk([&](omp::TargetOp) { hasKernels = true; });
   std::string object = runner.makePath(stem + ".o");
   if (failed(compileHost(object, module && hasScans(*module))))
     return failure();

@@ -9,10 +9,10 @@ def ImportFlangPass : Pass<"omp-simt-import-flang", "::mlir::ModuleOp"> {
   let summary = "Makes Flang's device module plain `llvm` and `omp`";
   let description = [{
     Retargets the module to NVPTX and drops FIR's attributes. Gives each
-    iteration the temporaries, `block` variables and inner `do` variables that
-    Flang allocates outside its loop. Makes the test for a loop's last
-    iteration exact. Moves small temporaries and private arrays from the heap
-    to the stack. Other modules are left alone.
+    iteration the temporaries and `block` variables that Flang allocates outside
+    its loop, and in a simd loop the scalars that it sets before it reads them.
+    Makes the test for a loop's last iteration exact. Moves small temporaries
+    and private arrays from the heap to the stack. Other modules are left alone.
   }];
   let dependentDialects = [
     "::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect",

@@ -1,0 +1,29 @@
+! RUN: rm -rf %t && mkdir %t && cd %t
+! RUN: simt-flang --version | FileCheck %s --check-prefix=VERSION
+! VERSION: simt-flang (omp-simt) {{[0-9.]+}}
+! VERSION: flang version 22
+! RUN: simt-flang --help | grep -- --lanes=W
+
+! RUN: simt-flang -save-temps -v %s -o program 2>&1 | grep 'ptxas -arch=sm_'
+! RUN: ls command_line.device.mlir program.sm_*.ptx program.sm_*.cubin
+! RUN: simt-flang -c %s 2>&1 | count 0
+! RUN: simt-flang -E -cpp %s | grep -i 'omp *target'
+
+! Flang's messages arrive as they are.
+! RUN: echo 'x = (; end' > wrong.f90
+! RUN: diff <(not simt-flang -c wrong.f90 2>&1) <(not flang -c wrong.f90 2>&1)
+! RUN: not simt-flang -c missing.f90 2>&1 | grep "no such file or directory: 'missing.f90'"
+! RUN: not simt-flang -c %s -fno-such-flag 2>&1 | grep "unknown argument: '-fno-such-flag'"
+! RUN: test ! -e wrong.o
+
+! RUN: not simt-flang %s --lanes=3 2>&1 | grep "expected --lanes to be 1, 2, 4, 8, 16 or 32, but got '3'"
+! RUN: not simt-flang %s --offload-arch=gfx90a 2>&1 | grep "unknown architecture 'gfx90a'"
+! RUN: not simt-flang %s -fopenacc 2>&1 | grep 'OpenACC cannot be mixed with OpenMP offload'
+! RUN: env CUDA_VISIBLE_DEVICES= not simt-flang %s --offload-arch=native 2>&1 | grep 'found no GPU'
+! RUN: simt-sim -- simt-flang -c %s --offload-arch=native --print-ptx | grep '^.target sm_90'
+program command_line
+  integer :: x
+  !$omp target map(from: x)
+  x = 1
+  !$omp end target
+end program
