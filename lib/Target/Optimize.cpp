@@ -37,12 +37,11 @@ static void registerExtensions(PassBuilder &builder) {
 
 /// Passes that run after it. Instruction selection comes last, since LLVM
 /// cannot see into what it leaves.
-static void addLatePasses(ModulePassManager &passes, TargetMachine &machine,
-                          const mlir::omp_simt::TargetOptions &options) {
+static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
   FunctionPassManager selection;
   selection.addPass(
       SelectAtomicsPass(mlir::omp_simt::getComputeCapability(machine)));
-  selection.addPass(SelectArithmeticPass(options.approximateDivision));
+  selection.addPass(SelectArithmeticPass());
   selection.addPass(DCEPass());
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(selection)));
 }
@@ -74,6 +73,6 @@ void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
       OptimizationLevel::O3};
   ModulePassManager passes =
       builder.buildPerModuleDefaultPipeline(levels[options.optLevel]);
-  addLatePasses(passes, machine, options);
+  addLatePasses(passes, machine);
   passes.run(module, modules);
 }

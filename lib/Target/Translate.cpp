@@ -11,6 +11,8 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -73,6 +75,18 @@ static LogicalResult verify(llvm::Module &module, Location loc) {
   return emitError(loc) << "invalid LLVM IR: " << StringRef(message).rtrim();
 }
 
+/// Before libdevice is linked, whose functions rely on exact division.
+static void allowApproximateDivision(llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    for (llvm::Instruction &instruction : llvm::instructions(function)) {
+      auto *intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction);
+      if (instruction.getOpcode() == llvm::Instruction::FDiv ||
+          (intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::sqrt))
+        instruction.setHasApproxFunc(true);
+    }
+  }
+}
+
 static std::string emitPTX(llvm::Module &module, llvm::TargetMachine &machine) {
   SmallString<0> text;
   llvm::raw_svector_ostream stream(text);
@@ -103,6 +117,8 @@ runStages(ModuleOp source, const TargetOptions &options, Output output) {
     return failure();
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
+  if (options.approximateDivision)
+    allowApproximateDivision(*module);
   if (failed(linkLibraries(*module, options, loc)) ||
       failed(verify(*module, loc)))
     return failure();

@@ -48,6 +48,66 @@ static LogicalResult expandCopy(memref::CopyOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Makes an `omp.atomic.update` of an update to `memref[indices]`. It is
+/// relaxed, and its result is the old value.
+static void convertAtomic(Operation *op, Value memref, ValueRange indices,
+                          PatternRewriter &rewriter,
+                          function_ref<Value(Value)> buildUpdate) {
+  Location loc = op->getLoc();
+  Type type = op->getResult(0).getType();
+  Value address = memref;
+  if (!indices.empty()) {
+    SmallVector<OpFoldResult> offsets(indices);
+    SmallVector<OpFoldResult> ones(indices.size(), rewriter.getIndexAttr(1));
+    address = memref::SubViewOp::create(
+        rewriter, loc,
+        memref::SubViewOp::inferRankReducedResultType(
+            {}, cast<MemRefType>(memref.getType()), offsets, ones, ones),
+        memref, offsets, ones, ones);
+  }
+  if (!op->use_empty()) {
+    Value old =
+        memref::AllocaOp::create(rewriter, loc, MemRefType::get({}, type));
+    auto capture =
+        omp::AtomicCaptureOp::create(rewriter, loc, nullptr, nullptr);
+    rewriter.replaceAllOpUsesWith(
+        op, memref::LoadOp::create(rewriter, loc, old).getResult());
+    rewriter.createBlock(&capture.getRegion());
+    omp::AtomicReadOp::create(rewriter, loc, address, old, TypeAttr::get(type),
+                              nullptr, nullptr);
+    rewriter.setInsertionPoint(omp::TerminatorOp::create(rewriter, loc));
+  }
+  auto update =
+      omp::AtomicUpdateOp::create(rewriter, loc, TypeRange(), address);
+  Block *body = rewriter.createBlock(&update.getRegion(), {}, type, loc);
+  omp::YieldOp::create(rewriter, loc, buildUpdate(body->getArgument(0)));
+  rewriter.eraseOp(op);
+}
+
+static LogicalResult convertNamedAtomic(memref::AtomicRMWOp op,
+                                        PatternRewriter &rewriter) {
+  convertAtomic(op, op.getMemref(), op.getIndices(), rewriter, [&](Value old) {
+    if (op.getKind() == arith::AtomicRMWKind::assign)
+      return Value(op.getValue());
+    return arith::getReductionOp(op.getKind(), rewriter, op.getLoc(), old,
+                                 op.getValue());
+  });
+  return success();
+}
+
+static LogicalResult convertGenericAtomic(memref::GenericAtomicRMWOp op,
+                                          PatternRewriter &rewriter) {
+  convertAtomic(op, op.getMemref(), op.getIndices(), rewriter, [&](Value old) {
+    Block &body = op.body().front();
+    IRMapping mapping;
+    mapping.map(body.getArgument(0), old);
+    for (Operation &inner : body.without_terminator())
+      rewriter.clone(inner, mapping);
+    return mapping.lookupOrDefault(body.getTerminator()->getOperand(0));
+  });
+  return success();
+}
+
 static void populateVectorPatterns(RewritePatternSet &patterns) {
   using namespace vector;
   populateVectorToVectorCanonicalizationPatterns(patterns);
@@ -81,6 +141,8 @@ static void populateVectorPatterns(RewritePatternSet &patterns) {
 LogicalResult mlir::omp_simt::expandCompositeOps(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   patterns.add(convertAssert);
+  patterns.add(convertGenericAtomic);
+  patterns.add(convertNamedAtomic);
   patterns.add(expandCopy);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);

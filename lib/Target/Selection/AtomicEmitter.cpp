@@ -55,27 +55,6 @@ static void closeLoop(IRBuilderBase &builder, Value *finished, BasicBlock *loop,
   builder.SetInsertPoint(&done->front());
 }
 
-Value *omp_simt::emitChoice(IRBuilderBase &builder, Value *condition,
-                            function_ref<Value *()> ifTrue,
-                            function_ref<Value *()> ifFalse) {
-  Instruction *next = &*builder.GetInsertPoint();
-  Instruction *trueEnd = nullptr;
-  Instruction *falseEnd = nullptr;
-  SplitBlockAndInsertIfThenElse(condition, next->getIterator(), &trueEnd,
-                                &falseEnd);
-  builder.SetInsertPoint(trueEnd);
-  Value *trueValue = ifTrue();
-  builder.SetInsertPoint(falseEnd);
-  Value *falseValue = ifFalse();
-  builder.SetInsertPoint(next);
-  if (!trueValue || !falseValue)
-    return nullptr;
-  PHINode *result = builder.CreatePHI(trueValue->getType(), 2);
-  result->addIncoming(trueValue, trueEnd->getParent());
-  result->addIncoming(falseValue, falseEnd->getParent());
-  return result;
-}
-
 bool AtomicEmitter::isRegular(Type *type) const {
   uint64_t bytes =
       builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(type);

@@ -54,11 +54,6 @@ private:
   unsigned capability;
 };
 
-/// `condition ? ifTrue() : ifFalse()` as branches; null if they return null.
-llvm::Value *emitChoice(llvm::IRBuilderBase &builder, llvm::Value *condition,
-                        llvm::function_ref<llvm::Value *()> ifTrue,
-                        llvm::function_ref<llvm::Value *()> ifFalse);
-
 /// Adds the constant `step` for each lane that is here, with one atomic for
 /// all that have the same address. `add` emits it, for an amount.
 llvm::Value *

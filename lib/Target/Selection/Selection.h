@@ -22,6 +22,12 @@ llvm::Value *emitInstruction(llvm::IRBuilderBase &builder,
                              llvm::ArrayRef<llvm::Value *> operands,
                              Effects effects = Effects::None);
 
+/// `condition ? ifTrue() : ifFalse()` as branches; null if they return null.
+/// Splits the block at the insertion point, which must be an instruction.
+llvm::Value *emitChoice(llvm::IRBuilderBase &builder, llvm::Value *condition,
+                        llvm::function_ref<llvm::Value *()> ifTrue,
+                        llvm::function_ref<llvm::Value *()> ifFalse);
+
 /// Makes atomics on a lane's own memory plain, so that it can be promoted.
 struct PrivateAtomicsPass : llvm::PassInfoMixin<PrivateAtomicsPass> {
   llvm::PreservedAnalyses run(llvm::Function &function,
@@ -33,18 +39,16 @@ struct SelectAtomicsPass : llvm::PassInfoMixin<SelectAtomicsPass> {
   explicit SelectAtomicsPass(unsigned capability) : capability(capability) {}
   llvm::PreservedAnalyses run(llvm::Function &function,
                               llvm::FunctionAnalysisManager &analyses);
+  static bool isRequired() { return true; }
 
   unsigned capability;
 };
 
 /// Selects `testp` and other instructions that the back end passes over.
 struct SelectArithmeticPass : llvm::PassInfoMixin<SelectArithmeticPass> {
-  explicit SelectArithmeticPass(bool approximateDivision)
-      : approximateDivision(approximateDivision) {}
   llvm::PreservedAnalyses run(llvm::Function &function,
                               llvm::FunctionAnalysisManager &analyses);
-
-  bool approximateDivision;
+  static bool isRequired() { return true; }
 };
 
 } // namespace omp_simt

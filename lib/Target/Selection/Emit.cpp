@@ -1,8 +1,9 @@
-// Emits instructions for which LLVM has no intrinsic.
+// Emits branches, and instructions for which LLVM has no intrinsic.
 
 #include "Selection.h"
 
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -50,4 +51,25 @@ Value *omp_simt::emitInstruction(IRBuilderBase &builder, const Twine &text,
     call->addFnAttr(Attribute::WillReturn);
   }
   return call;
+}
+
+Value *omp_simt::emitChoice(IRBuilderBase &builder, Value *condition,
+                            function_ref<Value *()> ifTrue,
+                            function_ref<Value *()> ifFalse) {
+  Instruction *next = &*builder.GetInsertPoint();
+  Instruction *trueEnd = nullptr;
+  Instruction *falseEnd = nullptr;
+  SplitBlockAndInsertIfThenElse(condition, next->getIterator(), &trueEnd,
+                                &falseEnd);
+  builder.SetInsertPoint(trueEnd);
+  Value *trueValue = ifTrue();
+  builder.SetInsertPoint(falseEnd);
+  Value *falseValue = ifFalse();
+  builder.SetInsertPoint(next);
+  if (!trueValue || !falseValue)
+    return nullptr;
+  PHINode *result = builder.CreatePHI(trueValue->getType(), 2);
+  result->addIncoming(trueValue, trueEnd->getParent());
+  result->addIncoming(falseValue, falseEnd->getParent());
+  return result;
 }
