@@ -3,13 +3,34 @@
 
 #include "Stages.h"
 
-#include "mlir/IR/Diagnostics.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "omp-simt/Target/Conventions.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
+
+static LogicalResult checkOp(Operation *op) {
+  if (!isa_and_present<LLVM::LLVMDialect, NVVM::NVVMDialect>(op->getDialect()))
+    return emitError(op->getLoc())
+           << "'" << op->getName() << "' is not supported on the device";
+  const StringRef scopes[] = {"", kDeviceScope, kBlockScope, "cluster",
+                              "singlethread"};
+  if (auto scope = op->getAttrOfType<StringAttr>("syncscope");
+      scope && !llvm::is_contained(scopes, scope.getValue()))
+    return emitError(op->getLoc())
+           << "unknown synchronization scope '" << scope.getValue()
+           << "'; use 'block', 'device', or none for the system";
+  return success();
+}
+
+LogicalResult mlir::omp_simt::checkLowered(ModuleOp module) {
+  WalkResult result = module.getBodyRegion().walk<WalkOrder::PreOrder>(
+      [](Operation *op) -> WalkResult { return checkOp(op); });
+  return failure(result.wasInterrupted());
+}
 
 static Location locate(const llvm::Value *value, Location fallback) {
   MLIRContext *context = fallback.getContext();

@@ -18,8 +18,11 @@ static FileLineColLoc getPosition(Location loc, FileLineColLoc fallback) {
 }
 
 static LLVM::DIFileAttr getFile(FileLineColLoc position) {
-  return LLVM::DIFileAttr::get(position.getContext(), position.getFilename(),
-                               "");
+  // A string of PTX has no escape for these.
+  std::string name = position.getFilename().str();
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return byte == '"' || byte < ' '; }, '?');
+  return LLVM::DIFileAttr::get(position.getContext(), name, "");
 }
 
 static void attachScopes(LLVM::LLVMFuncOp function, FileLineColLoc start,

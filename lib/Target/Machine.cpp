@@ -18,9 +18,9 @@ struct Architecture {
 };
 
 constexpr Architecture kArchitectures[] = {
-    {"sm_75", "+ptx83"},  {"sm_80", "+ptx83"},  {"sm_86", "+ptx83"},
-    {"sm_87", "+ptx83"},  {"sm_88", "+ptx90"},  {"sm_89", "+ptx83"},
-    {"sm_90", "+ptx83"},  {"sm_90a", "+ptx83"}, {"sm_100", "+ptx86"},
+    {"sm_75", "+ptx84"},  {"sm_80", "+ptx84"},  {"sm_86", "+ptx84"},
+    {"sm_87", "+ptx84"},  {"sm_88", "+ptx90"},  {"sm_89", "+ptx84"},
+    {"sm_90", "+ptx84"},  {"sm_90a", "+ptx84"}, {"sm_100", "+ptx86"},
     {"sm_103", "+ptx88"}, {"sm_110", "+ptx90"}, {"sm_120", "+ptx87"},
     {"sm_121", "+ptx88"}};
 

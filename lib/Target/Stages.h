@@ -16,6 +16,9 @@ createTargetMachine(const TargetOptions &options, Location loc);
 /// 90 for `sm_90` and `sm_90a`.
 unsigned getComputeCapability(const llvm::TargetMachine &machine);
 
+/// Reports an op of `module` that has no translation for the device.
+LogicalResult checkLowered(ModuleOp module);
+
 /// Replaces all debug information by the source line of each op.
 void attachLineTables(ModuleOp module);
 

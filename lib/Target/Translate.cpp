@@ -2,12 +2,13 @@
 
 #include "Stages.h"
 
-#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -51,21 +52,21 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
   Location loc;
 };
 
-} // namespace
+/// Tells a fatal error which function the back end is working on.
+struct Progress {
+  const llvm::Function *getCurrentFunction() const {
+    if (machineCode)
+      for (const llvm::Function &function : *module)
+        if (machineCode->getMachineFunction(function))
+          return &function;
+    return nullptr;
+  }
 
-static LogicalResult checkLowered(ModuleOp module) {
-  return failure(
-      module.getBodyRegion()
-          .walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
-            if (isa_and_present<LLVM::LLVMDialect, NVVM::NVVMDialect>(
-                    op->getDialect()))
-              return success();
-            return emitError(op->getLoc())
-                   << "'" << op->getName()
-                   << "' is not supported on the device";
-          })
-          .wasInterrupted());
-}
+  const llvm::Module *module = nullptr;
+  const llvm::MachineModuleInfo *machineCode = nullptr;
+};
+
+} // namespace
 
 static LogicalResult verify(llvm::Module &module, Location loc) {
   std::string message;
@@ -87,19 +88,25 @@ static void allowApproximateDivision(llvm::Module &module) {
   }
 }
 
-static std::string emitPTX(llvm::Module &module, llvm::TargetMachine &machine) {
+static std::string emitPTX(llvm::Module &module, llvm::TargetMachine &machine,
+                           Progress &progress) {
   SmallString<0> text;
   llvm::raw_svector_ostream stream(text);
   llvm::legacy::PassManager passes;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+  auto *machineCode = new llvm::MachineModuleInfoWrapperPass(&machine);
   machine.addPassesToEmitFile(passes, stream, nullptr,
-                              llvm::CodeGenFileType::AssemblyFile);
+                              llvm::CodeGenFileType::AssemblyFile,
+                              /*DisableVerify=*/true, machineCode);
+  progress = {&module, &machineCode->getMMI()};
   passes.run(module);
+  progress = {};
   return text.str().str();
 }
 
-static FailureOr<std::string>
-runStages(ModuleOp source, const TargetOptions &options, Output output) {
+static FailureOr<std::string> runStages(ModuleOp source,
+                                        const TargetOptions &options,
+                                        Output output, Progress &progress) {
   Location loc = source.getLoc();
   std::unique_ptr<llvm::TargetMachine> machine =
       createTargetMachine(options, loc);
@@ -132,7 +139,7 @@ runStages(ModuleOp source, const TargetOptions &options, Output output) {
 
   std::string text;
   if (output == Output::PTX)
-    text = emitPTX(*module, *machine);
+    text = emitPTX(*module, *machine, progress);
   else
     llvm::raw_string_ostream(text) << *module;
   if (hasErrors())
@@ -140,25 +147,24 @@ runStages(ModuleOp source, const TargetOptions &options, Output output) {
   return text;
 }
 
-/// Runs `work` and returns why LLVM gave up in it, if it did. What `work` had
-/// allocated by then is lost.
-static std::optional<std::string> catchFatalError(function_ref<void()> work) {
+/// Runs `work`. If LLVM gives up in it, calls `report` with the reason and
+/// returns; what `work` had allocated by then is lost.
+static void catchFatalError(function_ref<void()> work,
+                            function_ref<void(StringRef)> report) {
   // The handlers belong to the process.
   static std::mutex mutex;
   std::scoped_lock lock(mutex);
-  std::string reason = "it crashed";
   llvm::ScopedFatalErrorHandler handler(
-      [](void *reason, const char *message, bool) {
+      [](void *callback, const char *reason, bool) {
         if (auto *recovery = llvm::CrashRecoveryContext::GetCurrent()) {
-          *static_cast<std::string *>(reason) = StringRef(message).rtrim();
+          (*static_cast<function_ref<void(StringRef)> *>(callback))(reason);
           recovery->HandleExit(1);
         }
       },
-      &reason);
+      &report);
   llvm::CrashRecoveryContext::Enable();
-  bool finished = llvm::CrashRecoveryContext().RunSafely(work);
+  llvm::CrashRecoveryContext().RunSafely(work);
   llvm::CrashRecoveryContext::Disable();
-  return finished ? std::nullopt : std::optional(reason);
 }
 
 static FailureOr<std::string>
@@ -170,12 +176,24 @@ translate(ModuleOp module, const TargetOptions &options, Output output) {
   module.getContext()->appendDialectRegistry(registry);
   module.getContext()->loadDialect<LLVM::LLVMDialect>();
 
-  FailureOr<std::string> text;
-  if (std::optional<std::string> reason =
-          catchFatalError([&] { text = runStages(module, options, output); }))
-    return emitError(module.getLoc()) << "LLVM cannot compile this module for "
-                                      << options.arch << ": " << *reason;
-  return text;
+  Progress progress;
+  std::optional<FailureOr<std::string>> text;
+  catchFatalError(
+      [&] { text = runStages(module, options, output, progress); },
+      [&](StringRef reason) {
+        const llvm::Function *function = progress.getCurrentFunction();
+        Operation *source =
+            function ? module.lookupSymbol(function->getName()) : nullptr;
+        emitError(source ? source->getLoc() : module.getLoc())
+            << "LLVM cannot compile "
+            << (function ? "'" + function->getName().str() + "'"
+                         : "this module")
+            << " for " << options.arch << ": " << reason.rtrim();
+        text.emplace(failure());
+      });
+  if (!text)
+    return emitError(module.getLoc(), "LLVM crashed on this module");
+  return std::move(*text);
 }
 
 LogicalResult mlir::omp_simt::lowerToNVVM(ModuleOp module,

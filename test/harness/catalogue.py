@@ -170,7 +170,9 @@ class Row:
         t = self.result
         body += [self.body, f"%r_raw = builtin.unrealized_conversion_cast %r : {t} to {t.llvm}"]
         body += [f"llvm.store %r_raw, %r_at : {t.llvm}, !llvm.ptr"]
-        return probe(self.name, [f"%{n}_at: !llvm.ptr" for n, _ in self.typed_names()], body, self.ptx)
+        return probe(
+            self.name, [f"%{n}_at: !llvm.ptr" for n, _ in self.typed_names()], body, self.ptx
+        )
 
     def launch(self, kernel, rng):
         inputs = make_inputs(self.operands, rng, self.extra)

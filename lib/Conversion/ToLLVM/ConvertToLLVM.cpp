@@ -179,9 +179,10 @@ struct ConvertToLLVMPass
     RewritePatternSet patterns(&getContext());
     populateSCFToControlFlowConversionPatterns(patterns);
     ConversionTarget target(getContext());
-    target.markUnknownOpDynamicallyLegal([](Operation *op) {
-      return !isa_and_present<scf::SCFDialect>(op->getDialect());
-    });
+    target.addIllegalOp<scf::ExecuteRegionOp, scf::ForallOp, scf::ForOp,
+                        scf::IfOp, scf::IndexSwitchOp, scf::ParallelOp,
+                        scf::WhileOp>();
+    target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
     return applyPartialConversion(module, target, std::move(patterns));
   }
 };

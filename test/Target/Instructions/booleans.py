@@ -47,7 +47,7 @@ rows.add(
     %y = arith.select %t, %a, %b : i32
     %r = arith.muli %x, %y : i32""",
     lambda a, b: np.where((a == 21) & (b == 69), 0, b),
-    "?",
+    "setp.ne setp.ne selp.b32 selp.b32",
     extra=[21, 69],
 )
 

@@ -58,9 +58,7 @@ rows.add(
 
 
 def switch(cases):
-    arms = "\n".join(
-        f"case {n} {{ %x = {op} scf.yield %x : i32 }}" for n, op in enumerate(cases)
-    )
+    arms = "\n".join(f"case {n} {{ %x = {op} scf.yield %x : i32 }}" for n, op in enumerate(cases))
     return f"{LOW_BITS} %r = scf.index_switch %at -> i32 {arms} default {{ scf.yield %k : i32 }}"
 
 
@@ -69,7 +67,7 @@ rows.add(
     "u32 -> i32",
     switch(f"arith.constant {prime} : i32" for prime in PRIMES[:6]),
     lambda a: np.array([*PRIMES[:6], 7, 7])[(a & 7).astype(int)],
-    "?",
+    "... mul.wide.u32 !brx",
     extra=range(8),
 )
 OPERATIONS = ("addi", "subi", "muli", "andi", "ori", "xori")
@@ -77,9 +75,7 @@ rows.add(
     "switch_of_code",
     "u32 u32 -> u32",
     switch(f"arith.{name} %a, %b : i32" for name in OPERATIONS),
-    lambda a, b: np.choose(
-        (a & 7).astype(int), [a + b, a - b, a * b, a & b, a | b, a ^ b, 7, 7]
-    ),
+    lambda a, b: np.choose((a & 7).astype(int), [a + b, a - b, a * b, a & b, a | b, a ^ b, 7, 7]),
     "... brx.idx ...",
     extra=range(8),
 )

@@ -40,7 +40,9 @@ for f in FLOATS:
             t = Type(f"{letter}{bits}")
             register = f"{sign}{max(bits, 16)}"
             # Halfway between two floats, and just above that.
-            ties = [(1 << (bits - 2)) + (1 << (bits - 2 - p)) for p in (8, 11, 24, 53) if p < bits - 2]
+            ties = [
+                (1 << (bits - 2)) + (1 << (bits - 2 - p)) for p in (8, 11, 24, 53) if p < bits - 2
+            ]
             rows.add(
                 f"{t.name}_to_{f}",
                 f"{t.name} -> {f}",
@@ -49,7 +51,9 @@ for f in FLOATS:
                 f"cvt.rn.{f}.{register}" if bits < 128 else "!call",
                 extra=[*ties, *(tie + 1 for tie in ties)],
             )
-            powers = [2.0**e * scale for e in (bits - 1, bits // 2) for scale in (1, -1, 0.99, 1.99)]
+            powers = [
+                2.0**e * scale for e in (bits - 1, bits // 2) for scale in (1, -1, 0.99, 1.99)
+            ]
             rows.add(
                 f"{f}_to_{t.name}",
                 f"{f} -> {t.name}",
@@ -131,7 +135,7 @@ rows.add(
     %y = arith.trunci %s : i64 to i32
     %r = arith.muli %x, %y : i32""",
     lambda a, b: ((a + b) >> 32) * (a + b),
-    "add.s64 ?",
+    "add.s64 cvt.u32.u64 mul.lo.s32",
 )
 
 rows.finish(globals())

@@ -56,7 +56,7 @@ for sign, letter in ("si", "uu"):
                 %y = arith.ext{sign}i %b : {t} to i{bits}
                 %r = {op} %x, %y : i{bits}""",
                 host,
-                "?",
+                f"!{name}.{{{{[su]}}}}64 !bra" if narrow < 64 else f"... {name}.u64 !clz",
                 valid=lambda a, b: b != 0,
             )
 
@@ -75,7 +75,7 @@ def is_moderate(a, b):
     return (abs(b) > 2.0**-120) & (abs(b) < 2.0**120) & (abs(a / b) > 2.0**-120) & (abs(a) < 1e30)
 
 
-for t, approximate in (("f32", "div.approx.f32"), ("f64", "rcp.approx.ftz.f64 !div")):
+for t, approximate in (("f32", "div.approx.f32"), ("f64", "... rcp.approx.ftz.f64 !div")):
     signature = f"{t} {t} -> {t}"
     rows.add(f"div_{t}", signature, f"%r = arith.divf %a, %b : {t}", np.divide, f"div.rn.{t}")
     rows.add(

@@ -52,7 +52,20 @@ for t in map(Type, ("f16", "bf16", "f32", "f64")):
             f"{t} -> i32",
             f"%p = math.{name} %a : {t} %r = arith.extui %p : i1 to i32",
             host,
-            f"testp.{test}.{t} selp.b32" if is_full else "!bra",
+            f"testp.{test}.{t} {'setp and.pred' * (test == 'normal')} selp" if is_full else "!bra",
+        )
+    # Fortran's `ieee_is_normal` is true of zero.
+    for name, classes, host in (
+        ("normal", 360, lambda a: is_normal(a) | (a == 0)),
+        ("subnormal", 144, lambda a: np.isfinite(a) & ~is_normal(a) & (a != 0)),
+    ):
+        rows.add(
+            f"class_{name}_{t}",
+            f"{t} -> i32",
+            f"""%p = "llvm.intr.is.fpclass"(%a) {{bit = {classes} : i32}} : ({t}) -> i1
+            %r = arith.extui %p : i1 to i32""",
+            host,
+            f"testp.{name}.{t} selp.b32" if is_full else "!bra",
         )
 
     for name, host in (("add", np.add), ("sub", np.subtract), ("mul", np.multiply)):
@@ -60,8 +73,8 @@ for t in map(Type, ("f16", "bf16", "f32", "f64")):
     for name, host, ptx in (
         ("minnumf", ordering_zeros(np.fmin, -1), f"min.{t}"),
         ("maxnumf", ordering_zeros(np.fmax, 1), f"max.{t}"),
-        ("minimumf", ordering_zeros(np.minimum, -1), f"min.NaN.{t}" if t.bits < 64 else "?"),
-        ("maximumf", ordering_zeros(np.maximum, 1), f"max.NaN.{t}" if t.bits < 64 else "?"),
+        ("minimumf", ordering_zeros(np.minimum, -1), f"min.NaN.{t}" if t.bits < 64 else "!bra"),
+        ("maximumf", ordering_zeros(np.maximum, 1), f"max.NaN.{t}" if t.bits < 64 else "!bra"),
     ):
         rows.add(f"{name}_{t}", binary, f"%r = arith.{name} %a, %b : {t}", host, ptx)
     rows.add(
@@ -83,7 +96,9 @@ for t in map(Type, ("f16", "bf16", "f32", "f64")):
         ("math.sqrt", np.sqrt, f"sqrt.rn.{t}" if is_full else "... sqrt.rn.f32 ..."),
     ):
         below_half = np.nextafter(t.dtype(0.5), t.dtype(0))
-        rows.add(f"{op.split('.')[1]}_{t}", unary, f"%r = {op} %a : {t}", host, ptx, extra=[below_half])
+        rows.add(
+            f"{op.split('.')[1]}_{t}", unary, f"%r = {op} %a : {t}", host, ptx, extra=[below_half]
+        )
 
     ternary = f"{t} {t} {t} -> {t}"
     rows.add(f"fma_{t}", ternary, f"%r = math.fma %a, %b, %c : {t}", fused, f"fma.rn.{t}", is_small)

@@ -23,7 +23,7 @@ for bits in (8, 16, 32, 64, 128):
         (
             "cttz",
             lambda a, bits=bits: (a & -a).bit_length() - 1 if a else bits,
-            "?",
+            f"... brev.b{register} ... clz.b{register} !bra",
         ),
         ("ctpop", int.bit_count, f"... popc.b{register} !bra"),
     ):
@@ -73,7 +73,7 @@ for t in ("i32", "i64"):
         %y = arith.extui %below : i1 to {t}
         %r = arith.subi %x, %y : {t}""",
         np.sign,
-        "?",
+        "shr setp.ne selp or",
     )
     rows.add(
         f"power_{t}",
@@ -113,7 +113,7 @@ rows.add(
     "u64 u64 -> u32",
     "%s, %p = arith.addui_extended %a, %b : i64, i1 %r = arith.extui %p : i1 to i32",
     lambda a, b: (a + b) >> 64,
-    "?",
+    "add.s64 setp.lt.u64 selp",
 )
 rows.add(
     "add_128",

@@ -13,7 +13,7 @@ IN_REGISTERS = "!local"
 for s in ("i8", "i16", "f16", "i32", "f32", "f64"):
     pair, quad = f"vector<2x{s}>", f"vector<4x{s}>"
     # Narrow elements share a register.
-    ptx = "" if Type(s).bits >= 32 else "?"
+    ptx = "" if Type(s).bits >= 32 else "!local"
     for name, signature, body, host in (
         (
             "build",
@@ -128,7 +128,7 @@ rows.add(
       iterator_types = ["parallel", "parallel", "reduction"]}
       %a, %b, %c : vector<2x2xi32>, vector<2x2xi32> into vector<2x2xi32>""",
     lambda a, b, c: a @ b + c,
-    " ".join(["mad.lo.s32"] * 8),
+    "mad.lo.s32 !local",
 )
 rows.add(
     "select_each",
