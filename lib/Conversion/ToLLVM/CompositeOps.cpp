@@ -18,6 +18,9 @@
 using namespace mlir;
 using namespace mlir::omp_simt;
 
+/// A round takes one dimension off a vector transfer.
+static constexpr unsigned kMaxRounds = 16;
+
 static LogicalResult convertAssert(cf::AssertOp op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<AssertOp>(op, op.getArg(), op.getMsgAttr());
   return success();
@@ -138,7 +141,7 @@ static void populateVectorPatterns(RewritePatternSet &patterns) {
       patterns, VectorTransferToSCFOptions().enableFullUnroll());
 }
 
-LogicalResult mlir::omp_simt::expandCompositeOps(ModuleOp module) {
+void mlir::omp_simt::expandCompositeOps(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   patterns.add(convertAssert);
   patterns.add(convertGenericAtomic);
@@ -152,14 +155,21 @@ LogicalResult mlir::omp_simt::expandCompositeOps(ModuleOp module) {
   memref::populateExpandStridedMetadataPatterns(patterns);
   populateVectorPatterns(patterns);
 
-  // The driver would take a construct whose effect is in its clauses for dead.
-  SmallVector<Operation *> ops;
-  module.getBodyRegion().walk([&](Operation *op) {
-    if (!isa_and_present<omp::OpenMPDialect, SimtDialect>(op->getDialect()))
-      ops.push_back(op);
-  });
-  return applyOpPatternsGreedily(
-      ops, std::move(patterns),
-      GreedyRewriteConfig().setStrictness(
-          GreedyRewriteStrictness::ExistingAndNewOps));
+  FrozenRewritePatternSet frozen(std::move(patterns));
+
+  // The driver misses ops that a pattern builds inside a new region.
+  bool changed = true;
+  for (unsigned round = 0; changed && round < kMaxRounds; ++round) {
+    // It would take a construct whose effect is in its clauses for dead.
+    SmallVector<Operation *> ops;
+    module.getBodyRegion().walk([&](Operation *op) {
+      if (!isa_and_present<omp::OpenMPDialect, SimtDialect>(op->getDialect()))
+        ops.push_back(op);
+    });
+    (void)applyOpPatternsGreedily(
+        ops, frozen,
+        GreedyRewriteConfig().setStrictness(
+            GreedyRewriteStrictness::ExistingAndNewOps),
+        &changed);
+  }
 }

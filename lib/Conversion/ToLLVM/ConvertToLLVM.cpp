@@ -149,8 +149,7 @@ struct ConvertToLLVMPass
 
   LogicalResult convert(ModuleOp module, const LLVMTypeConverter &converter) {
     recordLinkage(module);
-    // What does not converge is reported below, with its location.
-    (void)expandCompositeOps(module);
+    expandCompositeOps(module);
 
     OpPassManager upstream(ModuleOp::getOperationName());
     upstream.addPass(createLowerAffinePass());

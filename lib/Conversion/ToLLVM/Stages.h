@@ -9,7 +9,7 @@
 namespace mlir::omp_simt {
 
 /// Rewrites ops that have no direct counterpart in terms of those that have.
-LogicalResult expandCompositeOps(ModuleOp module);
+void expandCompositeOps(ModuleOp module);
 
 /// Gives LLVM types to the operands, results, block arguments and attributes
 /// of `omp` and `omp_simt` ops, with casts to the code around them.
