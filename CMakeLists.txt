@@ -34,8 +34,11 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 add_link_options(-fuse-ld=lld)
 include_directories(${PROJECT_SOURCE_DIR}/include)
 
-find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
-find_package(absl REQUIRED CONFIG)
+find_package(MLIR 22.1 CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(absl CONFIG)
+if(NOT MLIR_FOUND OR NOT absl_FOUND)
+  message(FATAL_ERROR "MLIR 22 or Abseil was not found. ${install_advice}")
+endif()
 find_package(Threads REQUIRED)
 
 include(cmake/OmpSimtTargets.cmake)
@@ -48,3 +51,5 @@ option(OMP_SIMT_BUILD_TESTS "Build the programs that the tests use" ON)
 if(OMP_SIMT_BUILD_TESTS)
   add_subdirectory(test)
 endif()
+
+include(cmake/Install.cmake)

@@ -1,0 +1,59 @@
+# An installation has the layout of the build directory, so the tools find their
+# libraries in the same way in both. The wheel is the components Tools and
+# Python, inside the package.
+
+# Installs the programs and shared libraries declared in and below `directory`.
+function(omp_simt_install_binaries directory)
+  get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+      install(TARGETS ${target} DESTINATION bin COMPONENT Tools)
+    elseif(type MATCHES "^(SHARED|MODULE)_LIBRARY$"
+           AND NOT target STREQUAL OmpSimt)
+      get_target_property(output ${target} LIBRARY_OUTPUT_DIRECTORY)
+      file(RELATIVE_PATH destination ${PROJECT_BINARY_DIR} ${output})
+      install(TARGETS ${target} DESTINATION ${destination} COMPONENT Tools)
+    endif()
+  endforeach()
+  get_property(children DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    omp_simt_install_binaries(${child})
+  endforeach()
+endfunction()
+
+get_property(directories DIRECTORY PROPERTY SUBDIRECTORIES)
+foreach(directory IN LISTS directories)
+  file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${directory})
+  if(relative MATCHES "^(lib|tools)(/|$)")
+    omp_simt_install_binaries(${directory})
+  endif()
+endforeach()
+
+if(TARGET python-package)
+  install(TARGETS _compiler _runtime DESTINATION . COMPONENT Python
+          EXCLUDE_FROM_ALL)
+endif()
+
+# What `find_package(OmpSimt)` gives.
+set_target_properties(OmpSimt PROPERTIES EXPORT_NAME Compiler)
+set_target_properties(OmpSimtRuntime PROPERTIES EXPORT_NAME Runtime)
+target_compile_features(OmpSimt INTERFACE cxx_std_20)
+target_compile_features(OmpSimtRuntime INTERFACE cxx_std_20)
+install(TARGETS OmpSimt OmpSimtRuntime EXPORT OmpSimtTargets
+        LIBRARY DESTINATION lib COMPONENT Tools
+        ARCHIVE DESTINATION lib COMPONENT Development
+        INCLUDES DESTINATION include)
+install(DIRECTORY include/omp-simt ${PROJECT_BINARY_DIR}/include/omp-simt
+        DESTINATION include COMPONENT Development
+        FILES_MATCHING REGEX "\\.(h|td|h\\.inc)$" PATTERN CMakeFiles EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(OmpSimtConfigVersion.cmake
+                                 COMPATIBILITY SameMinorVersion)
+configure_file(cmake/OmpSimtConfig.cmake.in OmpSimtConfig.cmake @ONLY)
+install(EXPORT OmpSimtTargets NAMESPACE OmpSimt::
+        DESTINATION lib/cmake/OmpSimt COMPONENT Development)
+install(FILES ${PROJECT_BINARY_DIR}/OmpSimtConfig.cmake
+              ${PROJECT_BINARY_DIR}/OmpSimtConfigVersion.cmake
+        DESTINATION lib/cmake/OmpSimt COMPONENT Development)

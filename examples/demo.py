@@ -1,0 +1,77 @@
+"""Builds and runs spmv.f90, and compares it with the same kernel on one lane: demo.py BUILD."""
+
+import ctypes
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SOURCE = Path(__file__).with_name("spmv.f90")
+COUNTS = ("warp_instructions", "global_sectors", "local_accesses", "atomics", "barriers")
+
+
+def find_gpu() -> str | None:
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return None
+    device, name = ctypes.c_int(), ctypes.create_string_buffer(256)
+    failed = (
+        driver.cuInit(0)
+        or driver.cuDeviceGet(ctypes.byref(device), 0)
+        or driver.cuDeviceGetName(name, len(name), device)
+    )
+    return None if failed else name.value.decode()
+
+
+def run(*command: str | Path) -> str:
+    environment = os.environ | {"OMP_TARGET_OFFLOAD": "mandatory"}
+    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(f"error: {Path(command[0]).name} exited with {done.returncode}")
+    return done.stdout.strip()
+
+
+def measure(tools: Path, scratch: Path, on_gpu: bool, *flags: str) -> dict[str, object]:
+    """One column of the table."""
+    program, stats = scratch / "spmv", scratch / "stats.json"
+    ptx = run(tools / "simt-flang", "-O2", *flags, "--print-ptx", SOURCE, "-o", program)
+    simulated = run(tools / "simt-sim", "--stats", stats, "--", program)
+    (launch,) = json.loads(stats.read_text())["launches"]
+    # The record's words are the version, the flags and the lanes.
+    (words,) = re.findall(r"_launch_info\[\d+\] = \{(.*)\}", ptx)
+    _, demands, lanes, *_ = map(int, words.split(","))
+    has_stack = demands & 8 or re.search(r"\.(local|shared)\b", ptx)
+    return {
+        "result": run(program) if on_gpu else simulated,
+        "lanes per row": lanes,
+        "blocks x CUDA threads": f"{launch['grid'][0]} x {launch['block'][0]}",
+        **{count.replace("_", " "): f"{launch[count]:,}" for count in COUNTS},
+        "shuffles in the PTX": len(re.findall(r"\bshfl\.", ptx)),
+        "calls in the PTX": len(re.findall(r"^\s*call\b", ptx, re.MULTILINE)),
+        "stack": "yes" if has_stack else "none",
+    }
+
+
+def main() -> None:
+    tools = Path(sys.argv[1], "bin").resolve()
+    gpu = find_gpu()
+    print(f"Compiling {os.path.relpath(SOURCE)} with simt-flang -O2.")
+    if gpu:
+        print(f"Running on the GPU ({gpu}). The counts are from the simulator.")
+    else:
+        print("Running on the simulator: there is no GPU.")
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = measure(tools, Path(scratch), bool(gpu))
+        one_lane = measure(tools, Path(scratch), bool(gpu), "--lanes=1")
+    print(f"\n{'':24}{'simd on lanes':>15}{'--lanes=1':>15}")
+    for row, value in ours.items():
+        print(f"{row:24}{value!s:>15}{one_lane[row]!s:>15}")
+    print("\nThe counts are events, not times. A sector is 32 bytes of global memory.")
+
+
+if __name__ == "__main__":
+    main()
