@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace omp_simt;
 
 /// Nothing outside the module calls its functions, except through a kernel.
-static void prepareFunctions(Module &module) {
+static void prepareSymbols(Module &module) {
   bool hasKernel = any_of(module, isKernelFunction);
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -24,6 +24,12 @@ static void prepareFunctions(Module &module) {
       function.setLinkage(GlobalValue::InternalLinkage);
       function.setComdat(nullptr);
     }
+  }
+  // No other module will share these, and LLVM may then rename them for PTX.
+  for (GlobalVariable &global : module.globals()) {
+    global.setComdat(nullptr);
+    if (global.hasLinkOnceLinkage())
+      global.setLinkage(GlobalValue::InternalLinkage);
   }
 }
 
@@ -48,7 +54,7 @@ static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
 
 void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
                               const TargetOptions &options) {
-  prepareFunctions(module);
+  prepareSymbols(module);
 
   // A lane has no vector unit; the back end merges loads and stores itself.
   PipelineTuningOptions tuning;

@@ -85,6 +85,22 @@ func.func @recipes(%a: memref<2x3xindex>, %b: memref<2xf64>) {
 
 // -----
 
+// CHECK-LABEL: llvm.func @linear
+// CHECK:         omp.simd linear(%[[X:.*]] = %{{.*}} : !llvm.ptr)
+// CHECK:           llvm.store %{{.*}}, %[[X]]
+func.func @linear(%p: i1, %a: memref<i32>, %b: memref<i32>, %n: i32) {
+  %x = arith.select %p, %a, %b : memref<i32>
+  omp.simd linear(%x = %n : memref<i32>) {
+    omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) {
+      memref.store %i, %x[] : memref<i32>
+      omp.yield
+    }
+  } {linear_var_types = [i32]}
+  return
+}
+
+// -----
+
 // CHECK: llvm.mlir.global private @tile() {{.*}}omp_simt.team_shared
 memref.global "private" @tile : memref<8xf32> = uninitialized {omp_simt.team_shared}
 

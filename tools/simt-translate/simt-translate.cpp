@@ -1,15 +1,21 @@
 // mlir-translate with translations to PTX.
 
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/InitAllTranslations.h"
+#include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "omp-simt/Target/Target.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
 namespace cl = llvm::cl;
 
 namespace {
+
+using Translator = decltype(&translateToPTX);
 
 struct Flags {
   cl::OptionCategory category{"Options of --mlir-to-ptx"};
@@ -41,30 +47,60 @@ struct Flags {
 
 } // namespace
 
+/// Parses the main file, which an editor may have saved with a byte order mark.
+static OwningOpRef<ModuleOp> parseInput(const llvm::SourceMgr &sources,
+                                        MLIRContext *context) {
+  const llvm::MemoryBuffer *file =
+      sources.getMemoryBuffer(sources.getMainFileID());
+  StringRef text = file->getBuffer();
+  ArrayRef<char> bytes(text.data(), text.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(bytes) &&
+      llvm::convertUTF16ToUTF8String(bytes, converted))
+    text = converted;
+  text.consume_front("\xEF\xBB\xBF");
+  return parseSourceString<ModuleOp>(text, context,
+                                     file->getBufferIdentifier());
+}
+
+static FailureOr<std::string> compile(ModuleOp module, const Flags &flags,
+                                      Translator translate) {
+  if (failed(lowerToNVVM(module,
+                         {.lanes = flags.lanes, .remarks = flags.remarks})))
+    return failure();
+  if (llvm::none_of(module.getOps(), [](Operation &op) {
+        return op.hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName());
+      }))
+    emitWarning(module.getLoc(), "there is no kernel: no 'omp.target', and no "
+                                 "function with 'omp_simt.kernel'");
+  return translate(
+      module, {.arch = flags.arch,
+               .optLevel = flags.optLevel,
+               .lineTables = flags.lineTables,
+               .approximateDivision = flags.approximateDivision,
+               .libdevice = flags.libdevice,
+               .libraries = {flags.libraries.begin(), flags.libraries.end()}});
+}
+
 static void registerTranslation(StringRef name, StringRef description,
-                                const Flags &flags,
-                                decltype(translateToPTX) *translate) {
-  TranslateFromMLIRRegistration(
+                                const Flags &flags, Translator translate) {
+  TranslateRegistration registration(
       name, description,
-      [&flags, translate](ModuleOp module, raw_ostream &output) {
-        module.getContext()->printOpOnDiagnostic(false);
-        if (failed(lowerToNVVM(
-                module, {.lanes = flags.lanes, .remarks = flags.remarks})))
+      [&flags, translate](const std::shared_ptr<llvm::SourceMgr> &sources,
+                          raw_ostream &output, MLIRContext *context) {
+        DialectRegistry registry;
+        registerDialects(registry);
+        context->appendDialectRegistry(registry);
+        context->printOpOnDiagnostic(false);
+        OwningOpRef<ModuleOp> module = parseInput(*sources, context);
+        if (!module)
           return failure();
-        FailureOr<std::string> text = translate(
-            module,
-            {.arch = flags.arch,
-             .optLevel = flags.optLevel,
-             .lineTables = flags.lineTables,
-             .approximateDivision = flags.approximateDivision,
-             .libdevice = flags.libdevice,
-             .libraries = {flags.libraries.begin(), flags.libraries.end()}});
+        FailureOr<std::string> text = compile(*module, flags, translate);
         if (failed(text))
           return failure();
         output << *text;
         return success();
-      },
-      registerDialects);
+      });
 }
 
 int main(int argc, char **argv) {

@@ -5,6 +5,7 @@
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "omp-simt/Dialect/SimtOps.h"
 
 using namespace mlir;
@@ -26,6 +27,14 @@ static bool isSealed(Operation *op) {
   return isa<omp::LoopWrapperInterface, omp::AtomicCaptureOp>(op);
 }
 
+static ValueRange getLinearVariables(Operation *op) {
+  if (auto simd = dyn_cast<omp::SimdOp>(op))
+    return simd.getLinearVars();
+  if (auto wsloop = dyn_cast<omp::WsloopOp>(op))
+    return wsloop.getLinearVars();
+  return {};
+}
+
 namespace {
 
 class TypeRewriter {
@@ -44,6 +53,7 @@ private:
   Type getStorageType(Type type);
   Type getNewType(Operation *op, Type type);
   Value lower(Operation *user, Value value, Type type);
+  Value raise(Value value, Type type);
   void retype(Operation *owner, Value value);
   void rewriteAttributes(Operation *op);
 
@@ -54,6 +64,8 @@ private:
   Type pointer;
   /// The retyped value behind each value that stands in for it.
   DenseMap<Value, Value> retyped;
+  /// The address of a memref before an op. Ops in a capture must share theirs.
+  DenseMap<std::pair<Value, Operation *>, Value> addresses;
 };
 
 } // namespace
@@ -104,6 +116,7 @@ LogicalResult TypeRewriter::check(Operation *op) {
   if (!takesVariables(op))
     return success();
   SmallVector<Type> types(op->getResultTypes());
+  llvm::append_range(types, getLinearVariables(op).getTypes());
   for (Region &region : op->getRegions())
     llvm::append_range(types, region.getArgumentTypes());
   for (Type type : types) {
@@ -137,17 +150,35 @@ Value TypeRewriter::lower(Operation *user, Value value, Type type) {
   while (isSealed(user->getParentOp()))
     user = user->getParentOp();
   builder.setInsertionPoint(user);
-  Value converted =
-      UnrealizedConversionCastOp::create(
-          builder, loc, converter.convertType(value.getType()), value)
+  auto convert = [&] {
+    return UnrealizedConversionCastOp::create(
+               builder, loc, converter.convertType(value.getType()), value)
+        .getResult(0);
+  };
+  auto memref = dyn_cast<MemRefType>(value.getType());
+  if (!memref || type != pointer)
+    return convert();
+  Value &address = addresses[{value, user}];
+  if (!address)
+    address =
+        MemRefDescriptor(convert()).bufferPtr(builder, loc, converter, memref);
+  if (address.getType() != type)
+    address = LLVM::AddrSpaceCastOp::create(builder, loc, type, address);
+  return address;
+}
+
+/// Builds a stand-in of the old `type` for `value`.
+Value TypeRewriter::raise(Value value, Type type) {
+  Location loc = value.getLoc();
+  Value converted = value;
+  if (isa<MemRefType>(type) && value.getType() == pointer)
+    converted = MemRefDescriptor::fromStaticShape(
+        builder, loc, converter, cast<MemRefType>(type), value);
+  Value standIn =
+      UnrealizedConversionCastOp::create(builder, loc, type, converted)
           .getResult(0);
-  if (converted.getType() == type)
-    return converted;
-  Value address = MemRefDescriptor(converted).bufferPtr(
-      builder, loc, converter, cast<MemRefType>(value.getType()));
-  if (address.getType() == type)
-    return address;
-  return LLVM::AddrSpaceCastOp::create(builder, loc, type, address);
+  retyped[standIn] = value;
+  return standIn;
 }
 
 /// Changes the type of a result or block argument of `owner`.
@@ -163,15 +194,7 @@ void TypeRewriter::retype(Operation *owner, Value value) {
   while (isa<omp::LoopWrapperInterface>(builder.getBlock()->getParentOp()))
     builder.setInsertionPointToStart(
         &builder.getBlock()->front().getRegion(0).front());
-  Location loc = value.getLoc();
-  Value converted = value;
-  if (isa<MemRefType>(oldType) && newType == pointer)
-    converted = MemRefDescriptor::fromStaticShape(
-        builder, loc, converter, cast<MemRefType>(oldType), value);
-  Value standIn =
-      UnrealizedConversionCastOp::create(builder, loc, oldType, converted)
-          .getResult(0);
-  retyped[standIn] = value;
+  Value standIn = raise(value, oldType);
   for (OpOperand *use : uses)
     use->set(standIn);
 }
@@ -197,6 +220,14 @@ void TypeRewriter::rewriteAttributes(Operation *op) {
 }
 
 void TypeRewriter::rewrite(Operation *op) {
+  // A linear variable has no block argument: the body must use the clause's
+  // very pointer.
+  for (Value variable : getLinearVariables(op))
+    if (isa<MemRefType>(variable.getType()) && !retyped.contains(variable))
+      replaceAllUsesInRegionWith(
+          variable, raise(lower(op, variable, pointer), variable.getType()),
+          op->getRegion(0));
+
   for (OpOperand &operand : op->getOpOperands()) {
     Type type = getNewType(op, operand.get().getType());
     if (type != operand.get().getType())
