@@ -46,6 +46,7 @@ include(cmake/OmpSimtTargets.cmake)
 add_subdirectory(include/omp-simt)
 add_subdirectory(lib)
 omp_simt_add_subdirectories(tools)
+add_subdirectory(python)
 
 option(OMP_SIMT_BUILD_TESTS "Build the programs that the tests use" ON)
 if(OMP_SIMT_BUILD_TESTS)

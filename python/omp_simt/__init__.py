@@ -1,0 +1,94 @@
+"""OpenMP kernels with simd loops on the lanes of a warp: write, inspect and run them."""
+
+from typing import Any
+
+from .arrays import DeviceArray, to_device
+from .devices import Device, get_device, set_device
+from .errors import (
+    ArgumentError,
+    CheckError,
+    CompileError,
+    DeviceError,
+    Diagnostic,
+    Error,
+    InternalError,
+    KernelError,
+    LoweringError,
+    ParseError,
+    VerificationError,
+)
+from .ir import Module, Operation, Stage, Stages, parse
+from .jit import Kernel, kernel
+from .language import (
+    ballot,
+    group_width,
+    lane_id,
+    last_lane,
+    omp_get_num_teams,
+    omp_get_num_threads,
+    omp_get_team_num,
+    omp_get_thread_limit,
+    omp_get_thread_num,
+    openmp,
+    shuffle_idx,
+    shuffle_xor,
+    vote_any,
+)
+from .notebook.chart import LaneCounts, compare_lanes
+from .notebook.lanes import LaneMap, lane_map
+from .program import Program, compile
+from .simulator import Simulation, simulate
+
+__all__ = [
+    "ArgumentError",
+    "CheckError",
+    "CompileError",
+    "Device",
+    "DeviceArray",
+    "DeviceError",
+    "Diagnostic",
+    "Error",
+    "InternalError",
+    "Kernel",
+    "KernelError",
+    "LaneCounts",
+    "LaneMap",
+    "LoweringError",
+    "Module",
+    "Operation",
+    "ParseError",
+    "Program",
+    "Simulation",
+    "Stage",
+    "Stages",
+    "VerificationError",
+    "ballot",
+    "compare_lanes",
+    "compile",
+    "get_device",
+    "group_width",
+    "kernel",
+    "lane_id",
+    "lane_map",
+    "last_lane",
+    "omp_get_num_teams",
+    "omp_get_num_threads",
+    "omp_get_team_num",
+    "omp_get_thread_limit",
+    "omp_get_thread_num",
+    "openmp",
+    "parse",
+    "set_device",
+    "shuffle_idx",
+    "shuffle_xor",
+    "simulate",
+    "to_device",
+    "vote_any",
+]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext omp_simt` adds the cell magic `%%simt`."""
+    from .notebook.magic import register
+
+    register(shell)

@@ -1,0 +1,1 @@
+"""Translates Python functions to MLIR text in the `omp` dialect."""

@@ -1,0 +1,94 @@
+"""The `range` of a `for` statement."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, replace
+
+from ..types import INT, INT32, INT64, promote
+from .builder import Builder
+from .context import Context
+from .conversions import convert
+from .expressions import evaluate, integer
+from .values import Constant, HostValue, Number, Scalar, Static
+
+
+@dataclass(frozen=True)
+class Range:
+    variable: str
+    start: Scalar
+    stop: Scalar
+    step: Scalar
+    constant_step: int | None
+    nonnegative: bool
+
+    def value(self, b: Builder, counter: Scalar) -> Scalar:
+        """The loop variable as Python has it."""
+        return convert(b, Scalar(counter.name, counter.type, self.nonnegative), INT)
+
+    def count(self, b: Builder) -> Scalar:
+        """The number of iterations, to be read as unsigned."""
+        zero, one = b.constant(0, self.step.type), b.constant(1, self.step.type)
+        ascends = b.compare("sgt", self.step, zero)
+        low = b.select(ascends, self.start, self.stop)
+        high = b.select(ascends, self.stop, self.start)
+        stride = b.select(ascends, self.step, b.apply("arith.subi", zero, self.step))
+        span = b.apply("arith.subi", b.apply("arith.subi", high, low), one)
+        count = b.apply("arith.addi", b.apply("arith.divui", span, stride), one)
+        return b.select(b.compare("slt", low, high), count, zero)
+
+    def nth(self, b: Builder, position: Scalar) -> Scalar:
+        return b.apply("arith.addi", self.start, b.apply("arith.muli", position, self.step))
+
+    def last(self, b: Builder) -> Scalar:
+        return self.nth(b, b.apply("arith.subi", self.count(b), b.constant(1, self.step.type)))
+
+    @property
+    def host_count(self) -> HostValue | None:
+        start, stop, step = self.start.host, self.stop.host, self.step.host
+        if not (start and stop and step):
+            return None
+        if self.constant_step == 1:
+            return lambda given: max(stop(given) - start(given), 0)
+        return lambda given: max(-((start(given) - stop(given)) // (step(given) or 1)), 0)
+
+    def widened(self, b: Builder) -> Range:
+        start, stop, step = (convert(b, v, INT64) for v in (self.start, self.stop, self.step))
+        return replace(self, start=start, stop=stop, step=step)
+
+
+def _fits_32_bits(value: Number) -> bool:
+    if isinstance(value, Constant):
+        return INT32.holds(int(value.value))
+    return promote(value.type, INT32) is INT32
+
+
+def evaluate_range(f: Context, loop: ast.For) -> Range:
+    b, call = f.builder, loop.iter
+    if not isinstance(loop.target, ast.Name):
+        raise f.source.locate(loop.target).error("the loop variable must be a name")
+    if loop.orelse:
+        raise f.source.locate(loop).error("'else' after a loop is not supported")
+    with f.at(call):
+        callee = evaluate(f, call.func) if isinstance(call, ast.Call) else None
+        is_range = isinstance(callee, Static) and callee.object is range
+        if not (isinstance(call, ast.Call) and is_range):
+            raise b.error("a kernel can only loop over range(...)")
+        if call.keywords or not 1 <= len(call.args) <= 3:
+            raise b.error("range() takes one to three positional arguments")
+        given = [integer(f, argument, "an argument of range()") for argument in call.args]
+        bounds = [Constant(0), *given] if len(given) == 1 else given
+        start, stop, step = (*bounds, Constant(1))[:3]
+        if step == Constant(0):
+            raise b.error("the step of range() must not be zero")
+        type = INT32 if all(map(_fits_32_bits, (start, stop, step))) else INT64
+        first, end, stride = (convert(b, value, type) for value in (start, stop, step))
+        if isinstance(step, Scalar):
+            b.require(b.compare("ne", stride, 0), "the step of range() must not be zero")
+
+    stays_above = stop.nonnegative or stop == Constant(-1)
+    nonnegative = start.nonnegative if step.nonnegative else False
+    if isinstance(step, Constant) and step.value < 0:
+        nonnegative = stays_above
+    constant_step = int(step.value) if isinstance(step, Constant) else None
+    return Range(loop.target.id, first, end, stride, constant_step, nonnegative)

@@ -1,0 +1,85 @@
+"""What a kernel can call besides Python's own functions.
+
+These are markers for the front end. Only `openmp` also runs as plain Python,
+where it does nothing, so that a kernel's function is its own serial reference.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from typing import TypeVar
+
+import numpy as np
+
+from .errors import Error
+
+_T = TypeVar("_T")
+
+
+def _outside_kernel(name: str) -> Error:
+    return Error(f"{name}() has a meaning only in a kernel")
+
+
+def openmp(directive: str) -> contextlib.AbstractContextManager[None]:
+    """Applies an OpenMP directive to the body of a `with` statement."""
+    return contextlib.nullcontext()
+
+
+def lane_id() -> int:
+    """The lane's index in its group, in a simd loop."""
+    raise _outside_kernel("lane_id")
+
+
+def group_width() -> int:
+    """The number of lanes that make up one OpenMP thread."""
+    raise _outside_kernel("group_width")
+
+
+def ballot(predicate: object) -> np.uint32:
+    """The lanes of this round whose predicate is true, as bits."""
+    raise _outside_kernel("ballot")
+
+
+def vote_any(predicate: object) -> bool:
+    """Whether the predicate is true in any lane of this round."""
+    raise _outside_kernel("vote_any")
+
+
+def last_lane(predicate: object) -> int:
+    """The highest lane of this round whose predicate is true, or -1."""
+    raise _outside_kernel("last_lane")
+
+
+def shuffle_xor(value: _T, lane: int) -> _T:
+    """The value that lane `lane_id() ^ lane` passes."""
+    raise _outside_kernel("shuffle_xor")
+
+
+def shuffle_idx(value: _T, lane: int) -> _T:
+    """The value that lane `lane` passes."""
+    raise _outside_kernel("shuffle_idx")
+
+
+def omp_get_thread_num() -> int:
+    """The thread's number in its parallel region."""
+    raise _outside_kernel("omp_get_thread_num")
+
+
+def omp_get_num_threads() -> int:
+    """The number of threads in the parallel region."""
+    raise _outside_kernel("omp_get_num_threads")
+
+
+def omp_get_team_num() -> int:
+    """The team's number."""
+    raise _outside_kernel("omp_get_team_num")
+
+
+def omp_get_num_teams() -> int:
+    """The number of teams."""
+    raise _outside_kernel("omp_get_num_teams")
+
+
+def omp_get_thread_limit() -> int:
+    """The most threads that a parallel region of this team can have."""
+    raise _outside_kernel("omp_get_thread_limit")

@@ -1,0 +1,136 @@
+# RUN: %pytest %s
+"""What is outside the subset is an error at its line."""
+
+import runpy
+import textwrap
+
+import numpy as np
+import pytest
+
+import omp_simt
+
+PRELUDE = """\
+import math
+import numpy as np
+from omp_simt import *
+TABLE = np.zeros(3)
+def forever(n):
+    return forever(n)
+def sometimes(n):
+    if n:
+        return 1
+@kernel
+def k(a, n):
+"""
+
+
+def loop(directive, *body):
+    lines = "".join(f"\n        {line}" for line in body or ["a[i] = 0"])
+    return f"with openmp({directive!r}):\n    for i in range(n):{lines}"
+
+
+# The body of the kernel, the text that the caret points at, and the message.
+CASES = [
+    ("a[0] = [1]", "[1]", "a list is not supported"),
+    ("a[1:] = 0", "1:", "a slice is not supported"),
+    ("a[0, 1] = 0", "a[0, 1]", "2 indices are too many for a 1-dimensional array"),
+    ("a[0.5] = 0", "a[0.5]", "an index must be an integer, but has type float"),
+    ("a[0] = a + 1", "a + 1", "expected a number, but this is a 1-dimensional array"),
+    ("a[0] = a.shape[1]", "a.shape", "out of range"),
+    ("a[0] = a.sum()", "a.sum", "'.sum' of a 1-dimensional array is not supported"),
+    ("a[0] = np.sum(a)", "np.sum", "'np.sum' cannot be called"),
+    ("print(n)", "print", "'print' cannot be called"),
+    ("é = 'é'; a[0] = missing", "missing", "name 'missing' is not defined"),
+    ("a[0] = TABLE[0]", "TABLE", "pass it as an argument"),
+    ("a[0] = 1j", "1j", "'complex' are not supported"),
+    ("a[0] = 2**10**10", "2**", "does not fit 64 bits"),
+    ("a[0] = np.uint8(n) + 256", "np.uint8", "256 is out of range for uint8"),
+    ("a[0] = a[0] & 1", "a[0] &", "'&' is not defined for float64"),
+    ("a[0] = n // 0", "n // 0", "division by zero"),
+    ("a[0] = int(math.inf)", "int(", "out of range"),
+    ("a[0] = math.sqrt(1, 2)", "math.sqrt", "too many positional arguments"),
+    ("a[0] = n in (1, 2)", "(1, 2)", "this is a tuple"),
+    ("a[0] = forever(n)", "forever(n)", "recursion is not supported"),
+    ("a[0] = sometimes(n)", "def sometimes", "without returning a value"),
+    ("a[0] = lane_id()", "lane_id", "only be used in a simd loop"),
+    ("a[0] = " + "+".join(["n"] * 900), "def k", "nested too deeply"),
+    ("x = np.empty(n)", "np.empty", "positive constants"),
+    ("x, y = 1, 2, 3", "x, y", "expected 2 values, but got 3"),
+    ("if n:\n    x = 1\na[0] = x + 1", "x + 1", "'x' may have no value here"),
+    ("return 1", "return", "cannot return a value"),
+    ("try:\n    pass\nfinally:\n    pass", "try", "'try' statements are not supported"),
+    ("for x in a:\n    pass", "a:", "only loop over range"),
+    ("for i in range(0, n, 0):\n    pass", "range", "must not be zero"),
+    ("with open('f'):\n    pass", "with", "the only 'with'"),
+    (loop("paralel for"), "paralel", "did you mean 'parallel'?"),
+    (loop("parallel do"), "do", "did you mean 'for'?"),
+    (loop("teams for"), "teams", "'teams for' is not a directive"),
+    (loop("simd schedule(static)"), "schedule", "'simd' does not take 'schedule'"),
+    (loop("simd simdlen(n)"), "simdlen", "needs a positive constant"),
+    (loop("simd simdlen(4"), "simdlen", "never closed"),
+    (loop("simd simdlen(4) simdlen(8)"), "simdlen(8)", "conflicts"),
+    (loop("simd reduction(/: n)"), "reduction", "expects one of"),
+    (loop("simd reduction(+: s)", "s += 1"), "reduction", "'s' needs a value before"),
+    (loop("simd reduction(+: a)"), "reduction", "as in 'a[:16]'"),
+    (loop("simd private(nothing)"), "private", "not a variable"),
+    (loop("simd collapse(2)"), "a[i]", "2 perfectly nested"),
+    (loop("parallel for num_threads(0)"), "num_threads", "must be positive"),
+    (loop("parallel for default(none)"), "a[i]", "'a' is in no clause"),
+    (loop("distribute"), "with", "directly in 'teams'"),
+    (loop("target simd map(to: a)"), "map", "'a' is written"),
+    (loop("simd", "break"), "break", "cannot leave an OpenMP construct"),
+    (loop("simd", "return"), "return", "cannot leave an OpenMP construct"),
+    (loop("simd", "i = 0"), "for", "cannot assign 'i'"),
+    (loop("simd", "openmp('barrier')"), "openmp('b", "cannot be used in a simd loop"),
+    (loop("simd", "with openmp('atomic'):", "    a[0] = 1"), "with openmp('a", "must be 'x +="),
+    (loop("simd", "t = a[i]") + "\na[0] = t * 2", "t * 2", "is private to it"),
+    ("s = 0\n" + loop("simd", "if i: s += a[i]"), "s +=", "name it in a reduction"),
+    ("t = 0\n" + loop("parallel for", "t = a[i]"), "t = a", "all write the shared 't'"),
+    ("t = 0\n" + loop("simd lastprivate(t)", "if i: t = 1"), "with", "every iteration must"),
+]
+
+
+@pytest.mark.parametrize(("body", "culprit", "message"), CASES, ids=[c[2] for c in CASES])
+def test_located_error(tmp_path, body, culprit, message):
+    path = tmp_path / "user.py"
+    text = PRELUDE + textwrap.indent(body, "    ") + "\n"
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(omp_simt.KernelError) as caught:
+        runpy.run_path(str(path))["k"](np.zeros(3), 3)
+    error = caught.value
+    assert message in error.message
+    assert error.file == str(path)
+    line = text.split("\n")[error.line - 1]
+    assert line.encode()[error.column - 1 :].startswith(culprit.encode())
+    shown, caret = str(error).split("\n")[1:3]
+    assert shown[caret.index("^") :].startswith(culprit)
+
+
+def test_the_lowering_reports_python_lines():
+    @omp_simt.kernel
+    def early(a):
+        a[0] = 1
+        with omp_simt.openmp("teams distribute"):
+            for i in range(len(a)):
+                a[i] += 1
+
+    with pytest.raises(omp_simt.LoweringError, match=r"a\[0\] = 1\n +\^"):
+        early(np.zeros(3))
+
+
+def test_functions_that_cannot_be_kernels():
+    with pytest.raises(omp_simt.KernelError, match="lambda"):
+        omp_simt.kernel(lambda a: None)
+    with pytest.raises(TypeError, match="needs a Python function"):
+        omp_simt.kernel(print)
+    exec("def hidden(a): pass", names := {})
+    with pytest.raises(omp_simt.KernelError, match="source of 'hidden' is not available"):
+        omp_simt.kernel(names["hidden"])
+
+
+def test_a_file_as_windows_saves_it(tmp_path):
+    path = tmp_path / 'a "b" é.py'
+    text = (PRELUDE + "    größe = n\n    a[0] = größe\n").replace("def k", "def größe")
+    path.write_text(text.replace("    ", "\t"), encoding="utf-8-sig", newline="\r\n")
+    runpy.run_path(str(path))["größe"](a := np.zeros(1), 3)
+    assert a[0] == 3
