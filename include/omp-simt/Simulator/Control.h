@@ -1,0 +1,48 @@
+// Controls the simulator from inside the process that has loaded its stand-in
+// driver. A real driver has none of these symbols. All are thread-safe.
+
+#ifndef OMP_SIMT_SIMULATOR_CONTROL_H
+#define OMP_SIMT_SIMULATOR_CONTROL_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Turns `--check` on or off for later launches. Memory that was allocated
+/// while it was off, or was live during an unchecked launch, counts as
+/// initialized.
+void simtSimSetCheck(int enabled);
+
+/// Schedules later launches at random from `seed`, or converged if `enabled`
+/// is zero.
+void simtSimSetSeed(int enabled, uint64_t seed);
+
+/// Ends a launch after this many warp instructions. Zero means no limit.
+void simtSimSetInstructionLimit(uint64_t limit);
+
+/// Stops, or resumes, printing reports to standard error.
+void simtSimSetQuiet(int enabled);
+
+/// The JSON that `--stats` writes, for the launches since the last clearing.
+/// The text lasts until the calling thread asks for text again.
+const char *simtSimStatistics(void);
+void simtSimClearStatistics(void);
+
+/// `{"version": 1, "reports": [...]}`, each report with `kind`, `kernel`,
+/// `block`, `thread`, `ptx_line`, `source` and the printed `text`.
+/// The text lasts until the calling thread asks for text again.
+const char *simtSimReports(void);
+uint64_t simtSimReportCount(void);
+void simtSimClearReports(void);
+
+/// Makes every context usable again after a kernel has failed, which a real
+/// driver does not allow.
+void simtSimClearErrors(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif // OMP_SIMT_SIMULATOR_CONTROL_H

@@ -1,0 +1,133 @@
+// Writes statistics and reports as JSON, to the journal and to standard error.
+
+#include "Driver/Recorder.h"
+
+#include "absl/strings/str_format.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace omp_simt::sim {
+
+constexpr size_t kMaxReportsPrinted = 50;
+
+static std::string jsonString(Text text) {
+  std::string json = "\"";
+  for (unsigned char c : text)
+    if (c < ' ' || c == '"' || c == '\\')
+      absl::StrAppendFormat(&json, "\\u%04x", c);
+    else
+      json += static_cast<char>(c);
+  return json + "\"";
+}
+
+static std::string list(Dim3 values) {
+  return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
+}
+
+Recorder::Recorder() {
+  if (const char *path = std::getenv(kJournalVariable))
+    journal = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+void Recorder::say(Text message) const {
+  if (!quiet)
+    absl::FPrintF(stderr, "simt-sim: %s\n", message);
+}
+
+void Recorder::append(JournalEntry entry, Text text) const {
+  if (journal < 0)
+    return;
+  std::string line = absl::StrFormat("%c%s\n", static_cast<char>(entry), text);
+  if (write(journal, line.data(), line.size()) !=
+      static_cast<ssize_t>(line.size())) {
+    // Going on would let a run with lost reports pass.
+    std::perror("simt-sim: error: cannot write the journal");
+    _exit(EXIT_FAILURE);
+  }
+}
+
+void Recorder::countCall(const char *function) {
+  ++pendingCalls[function];
+  if (finished)
+    flushCalls();
+}
+
+void Recorder::flushCalls() {
+  for (auto [function, count] : std::exchange(pendingCalls, {})) {
+    std::string name(function, std::strcspn(function, "_"));
+    statistics.driverCalls[name] += count;
+    append(JournalEntry::Calls, absl::StrCat(name, " ", count));
+  }
+}
+
+void Recorder::finish() {
+  finished = true;
+  flushCalls();
+}
+
+void Recorder::addLaunch(const LaunchRequest &request,
+                         const LaunchOutcome &outcome) {
+  const Statistics &counts = outcome.statistics;
+  std::string json = absl::StrCat(
+      "{\"kernel\": ", jsonString(request.kernel.name),
+      ", \"grid\": ", list(request.grid), ", \"block\": ", list(request.block));
+  for (auto [name, count] : std::initializer_list<std::pair<Text, uint64_t>>{
+           {"result", static_cast<uint64_t>(outcome.result)},
+           {"shared_bytes",
+            request.footprint.sharedBytes + request.dynamicSharedBytes},
+           {"warp_instructions", counts.warpInstructions},
+           {"lane_instructions", counts.laneInstructions},
+           {"global_sectors", counts.globalSectors},
+           {"global_accesses", counts.globalAccesses},
+           {"shared_accesses", counts.sharedAccesses},
+           {"local_accesses", counts.localAccesses},
+           {"atomics", counts.atomics},
+           {"barriers", counts.warpBarriers + counts.blockBarriers},
+           {"warp_barriers", counts.warpBarriers},
+           {"block_barriers", counts.blockBarriers},
+           {"shuffles", counts.shuffles},
+           {"fences", counts.fences},
+           {"calls", counts.calls}})
+    absl::StrAppend(&json, ", \"", name, "\": ", count);
+  json += "}";
+  append(JournalEntry::Launch, json);
+  statistics.launches.push_back(std::move(json));
+
+  for (const Report &report : outcome.reports) {
+    append(JournalEntry::Report, report.kind);
+    reports.push_back(report);
+    if (reports.size() <= kMaxReportsPrinted)
+      say("error: " + report.text);
+    if (reports.size() == kMaxReportsPrinted)
+      say("further reports are counted, but not shown");
+  }
+  if (!outcome.note.empty())
+    say(outcome.note);
+}
+
+std::string Recorder::statisticsJson() {
+  flushCalls();
+  return statistics.toJson();
+}
+
+void Recorder::clearStatistics() {
+  flushCalls();
+  statistics = {};
+}
+
+std::string Recorder::reportsJson() const {
+  auto format = [](std::string *out, const Report &report) {
+    absl::StrAppend(out, "{\"kind\": ", jsonString(report.kind),
+                    ", \"kernel\": ", jsonString(report.kernel),
+                    ", \"block\": ", list(report.block),
+                    ", \"thread\": ", list(report.thread),
+                    ", \"ptx_line\": ", report.ptxLine,
+                    ", \"source\": ", jsonString(report.source),
+                    ", \"text\": ", jsonString(report.text), "}");
+  };
+  return absl::StrCat("{\"version\": 1, \"reports\": [",
+                      absl::StrJoin(reports, ",\n", format), "]}\n");
+}
+
+} // namespace omp_simt::sim

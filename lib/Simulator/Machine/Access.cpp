@@ -1,0 +1,271 @@
+// Translates addresses, faults on those that are wrong, and counts accesses.
+
+#include "Machine/Access.h"
+
+#include "Check/Checker.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+#include <cstring>
+
+namespace omp_simt::sim {
+
+constexpr unsigned kSectorShift = 5;
+
+std::string describeAddress(const Step &step, uint64_t address, bool isShared) {
+  const Region *nearest = nullptr;
+  if (isShared) {
+    auto distance = [&](const Region &region) {
+      if (address < region.address)
+        return region.address - address;
+      return address - std::min(address, region.address + region.size);
+    };
+    nearest = &*std::ranges::min_element(step.block.shared, {}, distance);
+  } else {
+    nearest = step.launch.memory.findNearest(address);
+  }
+  return absl::StrFormat("%s address %#x%s", isShared ? "shared" : "global",
+                         address,
+                         nearest ? ", " + nearest->describePosition(address)
+                                 : ", which is near no allocation");
+}
+
+static void allocateStacks(const Step &step) {
+  uint64_t size = step.launch.stackBytes * kWarpSize;
+  step.warp.stacks = Buffer(size);
+  if (step.launch.checker)
+    step.warp.stacksInitialized = Buffer(size);
+}
+
+static uint64_t stackOffset(const Step &step, unsigned lane, uint64_t address) {
+  return (lane + 1) * step.launch.stackBytes - (kStackTop - address);
+}
+
+bool growStack(const Step &step, const Instruction &inst, unsigned lane,
+               uint64_t bytes, uint64_t alignment) {
+  uint64_t top = step.warp.stackPointers[lane];
+  uint64_t bottom = (top - std::min(top, bytes)) & ~(alignment - 1);
+  if (bottom < kStackTop - step.launch.stackBytes) {
+    step.fail(Result::IllegalAddress, "stack-overflow", inst, lane,
+              absl::StrCat("the thread's ", step.launch.stackBytes,
+                           " bytes of stack have no room for ", bytes,
+                           " more; see CU_LIMIT_STACK_SIZE"));
+    return false;
+  }
+  step.warp.stackPointers[lane] = bottom;
+  if (uint8_t *initialized = step.warp.stacksInitialized.data())
+    std::memset(initialized + stackOffset(step, lane, bottom), 0, top - bottom);
+  return true;
+}
+
+namespace {
+
+/// Locates one lane's access.
+struct Locator {
+  const Step &step;
+  const Instruction &inst;
+  unsigned lane;
+  unsigned size;
+
+  Location fault(Result result, Text kind, Text place) const {
+    Text verb = inst.writes ? (inst.reads ? "atomic update" : "write") : "read";
+    step.fail(result, kind, inst, lane,
+              absl::StrCat(size, "-byte ", verb, " of ", place));
+    return {};
+  }
+
+  static Location inside(Region &region, uint64_t address) {
+    uint64_t offset = address - region.address;
+    uint8_t *initialized = region.initialized.data();
+    return {region.bytes.data() + offset,
+            initialized ? initialized + offset : nullptr, &region, address};
+  }
+
+  Location local(uint64_t taggedAddress) const {
+    uint64_t owner = taggedAddress >> kLocalOwnerShift;
+    uint64_t address = taggedAddress & lowBits(kLocalOwnerShift);
+    auto place = [&](Text detail) {
+      return absl::StrFormat("local address %#x, %s", address, detail);
+    };
+    if (inst.reads && inst.writes)
+      return fault(Result::InvalidAddressSpace, "local-atomic",
+                   place("but local memory takes no atomics"));
+    if (owner != 0 && !step.launch.checker)
+      return fault(Result::IllegalAddress, "out-of-bounds",
+                   absl::StrFormat("local address %#x", taggedAddress));
+    if (owner != 0 && owner != localOwnerTag(step, lane) &&
+        inst.sources[0].bits == 64)
+      return fault(Result::IllegalAddress, "foreign-local",
+                   place(absl::StrCat("through a pointer that thread ",
+                                      owner & lowBits(10),
+                                      " made to its own local memory")));
+    if (address < step.warp.stackPointers[lane] || address + size > kStackTop)
+      return fault(Result::IllegalAddress, "out-of-bounds",
+                   place("outside the thread's live frames"));
+    if (!step.warp.stacks.data())
+      allocateStacks(step);
+    uint64_t offset = stackOffset(step, lane, address);
+    uint8_t *initialized = step.warp.stacksInitialized.data();
+    return {step.warp.stacks.data() + offset,
+            initialized ? initialized + offset : nullptr, nullptr, address};
+  }
+
+  Location shared(uint64_t address) const {
+    for (Region &region : step.block.shared)
+      if (region.contains(address, size))
+        return inside(region, address);
+    return fault(Result::IllegalAddress, "out-of-bounds",
+                 describeAddress(step, address, /*isShared=*/true));
+  }
+
+  Location parameter(uint64_t address) const {
+    Region &region = step.launch.parameters;
+    if (inst.writes || !region.contains(address, size))
+      return fault(Result::IllegalAddress,
+                   inst.writes ? "read-only" : "out-of-bounds",
+                   region.describePosition(address));
+    return inside(region, address);
+  }
+
+  Location global(uint64_t address) const {
+    Launch &launch = step.launch;
+    Region *&region =
+        launch.recentRegions[inst.id % launch.recentRegions.size()];
+    if (!region || !region->contains(address, size))
+      region = launch.memory.find(address);
+    auto place = [&] {
+      return describeAddress(step, address, /*isShared=*/false);
+    };
+    if (!region || !region->contains(address, size)) {
+      const Region *freed = launch.memory.findFreed(address);
+      if (freed && !region)
+        return fault(Result::IllegalAddress, "use-after-free",
+                     freed->describePosition(address) + ", which was freed");
+      return fault(Result::IllegalAddress, "out-of-bounds", place());
+    }
+    if (region->kind == Region::Constant ? inst.writes
+                                         : inst.space == Space::Const)
+      return fault(Result::IllegalAddress,
+                   inst.writes ? "read-only" : "out-of-bounds", place());
+    if (region->device != kAnyDevice &&
+        !hasLane(launch.reachableDevices, region->device))
+      return fault(Result::IllegalAddress, "out-of-bounds",
+                   place() + ", on a device without peer access");
+    return inside(*region, address);
+  }
+
+  Location anywhere(uint64_t address) const {
+    bool isParameter = address - kParameterWindow < kParameterWindowBytes;
+    switch (inst.space) {
+    case Space::Local:
+      return local(address);
+    case Space::Shared:
+      return shared(address);
+    case Space::Param:
+      // A device function's parameter has an address in local memory.
+      return isParameter ? parameter(address) : local(address);
+    case Space::Generic:
+      if (address - kSharedWindow < kSharedWindowBytes)
+        return shared(address - kSharedWindow);
+      if (address - kLocalWindow < kLocalWindowBytes)
+        return local(address - kLocalWindow);
+      return isParameter ? parameter(address) : global(address);
+    default:
+      return global(address);
+    }
+  }
+};
+
+} // namespace
+
+Location locate(const Step &step, const Instruction &inst, unsigned lane,
+                uint64_t address, unsigned size) {
+  Locator locator{step, inst, lane, size};
+  Location location = locator.anywhere(address);
+  if (!location.bytes || (address & (size - 1)) == 0)
+    return location;
+  return locator.fault(
+      Result::MisalignedAddress, "misaligned",
+      location.region ? describeAddress(step, location.address,
+                                        location.region->kind == Region::Shared)
+                      : absl::StrFormat("local address %#x", location.address));
+}
+
+static unsigned countSectors(const Access &access) {
+  std::array<uint64_t, kWarpSize> sectors;
+  unsigned count = 0;
+  uint64_t highest = 0;
+  for (unsigned lane : Lanes{access.global}) {
+    uint64_t sector = access.addresses[lane] >> kSectorShift;
+    if (sector == highest)
+      continue;
+    uint64_t *end = sectors.data() + count;
+    if (sector > highest || std::find(sectors.data(), end, sector) == end)
+      sectors[count++] = sector;
+    highest = std::max(highest, sector);
+  }
+  return count;
+}
+
+bool Access::resolve(const Step &step, const Instruction &inst) {
+  Launch &launch = step.launch;
+  if (launch.checker)
+    Checker::requireInitialized(step, inst, inst.sources[0], "an address");
+  const Row &bases = step.read(inst.sources[0]);
+  const uint64_t addressMask = lowBits(inst.sources[0].bits);
+  const uint64_t immediate = inst.immediate;
+  const unsigned size = inst.accessBytes;
+
+  // Each round locates one lane, then all that follow it in the same region.
+  for (LaneMask rest = step.lanes; rest != 0;) {
+    unsigned lane = firstLane(rest);
+    uint64_t address = (bases[lane] + immediate) & addressMask;
+    Location first = locate(step, inst, lane, address, size);
+    if (!first.bytes)
+      return false;
+    if (!first.region) {
+      bytes[lane] = first.bytes;
+      initialized[lane] = first.initialized;
+      local |= laneBit(lane);
+      rest &= rest - 1;
+      continue;
+    }
+    const Region &region = *first.region;
+    const uint64_t start = address - (first.address - region.address);
+    const uint64_t lastOffset = region.size - size;
+    const uint64_t regionAddress = region.address;
+    uint8_t *const data = region.bytes.data();
+    const LaneMask before = rest;
+    for (; rest != 0; rest &= rest - 1) {
+      lane = firstLane(rest);
+      address = (bases[lane] + immediate) & addressMask;
+      uint64_t offset = address - start;
+      if (offset > lastOffset || (address & (size - 1)) != 0)
+        break;
+      bytes[lane] = data + offset;
+      addresses[lane] = regionAddress + offset;
+    }
+    LaneMask done = before & ~rest;
+    if (region.kind == Region::Shared)
+      shared |= done;
+    else if (region.kind != Region::Constant &&
+             region.kind != Region::Parameters)
+      global |= done;
+    launch.pollsHostMemory |= region.isOnHost() && inst.scope != Scope::None;
+    if (launch.checker) {
+      uint8_t *shadow = region.initialized.data();
+      for (unsigned each : Lanes{done})
+        initialized[each] = shadow ? shadow + (bytes[each] - data) : nullptr;
+    }
+  }
+
+  Statistics &statistics = launch.statistics;
+  statistics.globalSectors += countSectors(*this);
+  statistics.globalAccesses += std::popcount(global);
+  statistics.sharedAccesses += std::popcount(shared);
+  statistics.localAccesses += std::popcount(local);
+  return true;
+}
+
+} // namespace omp_simt::sim
