@@ -33,6 +33,11 @@ endforeach()
 if(TARGET python-package)
   install(TARGETS _compiler _runtime DESTINATION . COMPONENT Python
           EXCLUDE_FROM_ALL)
+  # For the package to say what is missing, on a machine without this file.
+  get_target_property(mlir_library MLIR LOCATION)
+  file(CONFIGURE OUTPUT lib/needs.txt CONTENT "${mlir_library}\n")
+  install(FILES ${PROJECT_BINARY_DIR}/lib/needs.txt DESTINATION lib
+          COMPONENT Python EXCLUDE_FROM_ALL)
 endif()
 
 # What `find_package(OmpSimt)` gives.

@@ -1,5 +1,6 @@
 # Programs that only the tests use. They land in test/bin, on the tests' PATH.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
 find_package(GTest REQUIRED CONFIG)
 
 # A GoogleTest program from SOURCES, linked with LIBRARIES.

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ._tools import require_llvm
 from .errors import (
     CompileError,
     Diagnostic,
@@ -203,6 +204,7 @@ def _check_text(text: str, name: str) -> None:
 
 
 def parse_text(text: str, name: str, sources: Sources) -> Module:
+    require_llvm()
     # Loading MLIR takes time that a kernel from the disk cache need not spend.
     from . import _compiler
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _runtime, signatures
+from ._tools import require_llvm
 from .devices import Device, get_device
 from .errors import ArgumentError, Diagnostic, Error, LoweringError
 from .ir import Module, Stages, parse
@@ -40,6 +41,7 @@ def check_lanes(lanes: int | None) -> None:
 
 def architecture_for(device: Device) -> str:
     """The newest one whose PTX the device can run."""
+    require_llvm()
     from ._compiler import architectures
 
     def number(arch: str) -> int:
