@@ -6,7 +6,7 @@
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
@@ -23,6 +23,15 @@ static constexpr unsigned kMaxRounds = 16;
 
 static LogicalResult convertAssert(cf::AssertOp op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<AssertOp>(op, op.getArg(), op.getMsgAttr());
+  return success();
+}
+
+/// Upstream's expansion exchanges the bounds.
+static LogicalResult expandClamp(math::ClampFOp op, PatternRewriter &rewriter) {
+  Value capped = arith::MinimumFOp::create(rewriter, op.getLoc(), op.getValue(),
+                                           op.getMax(), op.getFastmath());
+  rewriter.replaceOpWithNewOp<arith::MaximumFOp>(op, capped, op.getMin(),
+                                                 op.getFastmath());
   return success();
 }
 
@@ -146,10 +155,10 @@ void mlir::omp_simt::expandCompositeOps(ModuleOp module) {
   patterns.add(convertAssert);
   patterns.add(convertGenericAtomic);
   patterns.add(convertNamedAtomic);
+  patterns.add(expandClamp);
   patterns.add(expandCopy);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-  math::populateExpansionPatterns(patterns, {"clampf"});
   memref::populateExpandOpsPatterns(patterns);
   memref::populateExpandReallocPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);

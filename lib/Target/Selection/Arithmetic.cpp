@@ -110,12 +110,30 @@ static Value *selectVariableElement(IRBuilderBase &builder,
   return result;
 }
 
+/// The back end would read the list's generic address as a local one.
+static Value *selectVariableArgument(IRBuilderBase &builder,
+                                     Instruction &instruction) {
+  if (!isa<VAArgInst>(instruction))
+    return nullptr;
+  const DataLayout &layout = instruction.getDataLayout();
+  Type *type = instruction.getType();
+  Value *list = instruction.getOperand(0);
+  uint64_t slack = layout.getABITypeAlign(type).value() - 1;
+  Value *next = builder.CreatePtrAdd(
+      builder.CreateLoad(builder.getPtrTy(), list), builder.getInt64(slack));
+  next = builder.CreateIntrinsic(builder.getPtrTy(), Intrinsic::ptrmask,
+                                 {next, builder.getInt64(~slack)});
+  builder.CreateStore(builder.CreateConstGEP1_32(type, next, 1), list);
+  return builder.CreateLoad(type, next);
+}
+
 PreservedAnalyses SelectArithmeticPass::run(Function &function,
                                             FunctionAnalysisManager &) {
   constexpr Rule *kRules[] = {selectApproximateDivision, selectClassification,
                               selectIntegerDivision,     selectPack,
-                              selectTrailingZeros,       selectVariableElement,
-                              selectWideConversion,      selectWideMultiplyAdd};
+                              selectTrailingZeros,       selectVariableArgument,
+                              selectVariableElement,     selectWideConversion,
+                              selectWideMultiplyAdd};
   IRBuilder<> builder(function.getContext());
   // A rule may split blocks.
   for (Instruction *instruction :

@@ -23,7 +23,8 @@ def round_once(t):
             return float(number)
         size = abs(number).bit_length() if isinstance(number, int) else np.frexp(number)[1]
         unit = Fraction(2) ** (max(int(size), info.minexp + 1) - info.nmant - 1)
-        return np.copysign(float(round(Fraction(number) / unit) * unit), float(number))
+        size = abs(round(Fraction(number) / unit)) * unit
+        return np.copysign(float(size) if size < 2**1024 else np.inf, float(number))
 
     return lambda a: np.array([convert(number) for number in a.tolist()])
 

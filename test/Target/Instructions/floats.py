@@ -28,11 +28,12 @@ def ordering_zeros(choose, sign):
 
 
 def fused(a, b, c):
-    exact = [
-        float(Fraction(x) * Fraction(y) + Fraction(z)) or x * y + z
-        for x, y, z in zip(a.tolist(), b.tolist(), c.tolist(), strict=True)
-    ]
-    return np.array(exact)
+    def one(x, y, z):
+        exact = Fraction(x) * Fraction(y) + Fraction(z)
+        # Fractions have no negative zero.
+        return float(exact) if exact else x * y + z
+
+    return np.array(list(map(one, a.tolist(), b.tolist(), c.tolist())))
 
 
 def is_small(a, b, c):
