@@ -45,9 +45,9 @@ static void registerExtensions(PassBuilder &builder) {
 /// cannot see into what it leaves.
 static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
   FunctionPassManager selection;
-  selection.addPass(
-      SelectAtomicsPass(mlir::omp_simt::getComputeCapability(machine)));
-  selection.addPass(SelectArithmeticPass());
+  unsigned capability = mlir::omp_simt::getComputeCapability(machine);
+  selection.addPass(SelectAtomicsPass(capability));
+  selection.addPass(SelectArithmeticPass(capability));
   selection.addPass(DCEPass());
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(selection)));
 }

@@ -129,17 +129,21 @@ static Value *selectVariableArgument(IRBuilderBase &builder,
 
 PreservedAnalyses SelectArithmeticPass::run(Function &function,
                                             FunctionAnalysisManager &) {
-  constexpr Rule *kRules[] = {selectApproximateDivision, selectClassification,
-                              selectIntegerDivision,     selectPack,
-                              selectTrailingZeros,       selectVariableArgument,
-                              selectVariableElement,     selectWideConversion,
-                              selectWideMultiplyAdd};
+  SmallVector<Rule *> rules = {
+      selectApproximateDivision, selectClassification,
+      selectIntegerDivision,     selectPack,
+      selectTrailingZeros,       selectVariableArgument,
+      selectVariableElement,     selectWideConversion,
+      selectWideMultiplyAdd};
+  if (capability < 90)
+    rules.push_back(selectBFloatConversion);
+
   IRBuilder<> builder(function.getContext());
   // A rule may split blocks.
   for (Instruction *instruction :
        to_vector(make_pointer_range(instructions(function)))) {
     builder.SetInsertPoint(instruction);
-    for (Rule *rule : kRules) {
+    for (Rule *rule : rules) {
       if (Value *replacement = rule(builder, *instruction)) {
         instruction->replaceAllUsesWith(replacement);
         instruction->eraseFromParent();

@@ -81,27 +81,47 @@ Value *omp_simt::selectApproximateDivision(IRBuilderBase &builder,
   return builder.CreateFMul(dividend, reciprocal);
 }
 
-static Value *convertFromUnsigned(IRBuilderBase &builder, Value *number,
-                                  Type *type) {
-  // Keep 64 bits. The lowest also stands for those dropped, so that the one
-  // rounding is right.
+/// Converts the leading bits, and scales. The last bit kept also stands for
+/// those dropped, so that there is one rounding in effect.
+static Value *convertFromInteger(IRBuilderBase &builder, Instruction &cast) {
+  Value *source = cast.getOperand(0);
+  Type *integer = source->getType();
+  bool isSigned = isa<SIToFPInst>(cast);
+  bool viaFloat = cast.getType()->isBFloatTy();
+  Type *type = viaFloat ? builder.getFloatTy() : cast.getType();
   Type *i64 = builder.getInt64Ty();
-  Value *high = builder.CreateTrunc(builder.CreateLShr(number, 64), i64);
-  Value *dropped = builder.CreateSub(
-      builder.getInt64(64),
-      builder.CreateBinaryIntrinsic(Intrinsic::ctlz, high, builder.getFalse()));
-  Value *shift = builder.CreateZExt(dropped, number->getType());
-  Value *kept = builder.CreateLShr(number, shift);
+
+  Value *size = isSigned ? getMagnitude(builder, source) : source;
+  Value *dropped = builder.CreateBinaryIntrinsic(
+      Intrinsic::usub_sat,
+      ConstantInt::get(integer,
+                       integer->getIntegerBitWidth() - (viaFloat ? 24 : 64)),
+      builder.CreateBinaryIntrinsic(Intrinsic::ctlz, size, builder.getFalse()));
+  Value *kept = builder.CreateLShr(size, dropped);
   Value *isInexact =
-      builder.CreateICmpNE(builder.CreateShl(kept, shift), number);
-  Value *significand =
-      builder.CreateUIToFP(builder.CreateOr(builder.CreateTrunc(kept, i64),
-                                            builder.CreateZExt(isInexact, i64)),
-                           type);
-  Value *scale = builder.CreateBitCast(
-      builder.CreateShl(builder.CreateAdd(dropped, builder.getInt64(1023)), 52),
-      builder.getDoubleTy());
-  return builder.CreateFMul(significand, builder.CreateFPTrunc(scale, type));
+      builder.CreateICmpNE(builder.CreateShl(kept, dropped), size);
+  kept = builder.CreateZExtOrTrunc(kept, i64);
+  Value *significand = builder.CreateUIToFP(
+      builder.CreateOr(kept, builder.CreateZExt(isInexact, i64)), type);
+  Value *exponent = builder.CreateAdd(builder.CreateZExtOrTrunc(dropped, i64),
+                                      builder.getInt64(1023));
+  Value *scale = builder.CreateBitCast(builder.CreateShl(exponent, 52),
+                                       builder.getDoubleTy());
+  Value *result =
+      builder.CreateFMul(significand, builder.CreateFPTrunc(scale, type));
+  if (isSigned)
+    result = negateIf(builder, builder.CreateIsNeg(source), result);
+  return builder.CreateFPTrunc(result, cast.getType());
+}
+
+Value *omp_simt::selectBFloatConversion(IRBuilderBase &builder,
+                                        Instruction &instruction) {
+  if (!isa<UIToFPInst, SIToFPInst>(instruction) ||
+      !instruction.getType()->isBFloatTy())
+    return nullptr;
+  unsigned width = instruction.getOperand(0)->getType()->getIntegerBitWidth();
+  return width > 24 && width <= 64 ? convertFromInteger(builder, instruction)
+                                   : nullptr;
 }
 
 static Value *convertToUnsigned(IRBuilderBase &builder, Value *size,
@@ -131,13 +151,8 @@ Value *omp_simt::selectWideConversion(IRBuilderBase &builder,
       integer->getIntegerBitWidth() > 128 || real->getScalarSizeInBits() > 64)
     return nullptr;
 
-  if (isa<UIToFPInst>(instruction))
-    return convertFromUnsigned(builder, source, type);
-  if (isa<SIToFPInst>(instruction)) {
-    Value *size =
-        convertFromUnsigned(builder, getMagnitude(builder, source), type);
-    return negateIf(builder, builder.CreateIsNeg(source), size);
-  }
+  if (integer != type)
+    return convertFromInteger(builder, instruction);
   source = builder.CreateFPExt(source, builder.getDoubleTy());
   Value *size = convertToUnsigned(
       builder, builder.CreateUnaryIntrinsic(Intrinsic::fabs, source), type);

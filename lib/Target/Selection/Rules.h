@@ -17,6 +17,8 @@ Rule selectIntegerDivision;
 Rule selectApproximateDivision;
 /// Between floats and 128-bit integers, for which LLVM would call a library.
 Rule selectWideConversion;
+/// From integers to `bf16` before sm_90, where LLVM would round twice.
+Rule selectBFloatConversion;
 /// `testp`.
 Rule selectClassification;
 

@@ -46,9 +46,12 @@ struct SelectAtomicsPass : llvm::PassInfoMixin<SelectAtomicsPass> {
 
 /// Selects `testp` and other instructions that the back end passes over.
 struct SelectArithmeticPass : llvm::PassInfoMixin<SelectArithmeticPass> {
+  explicit SelectArithmeticPass(unsigned capability) : capability(capability) {}
   llvm::PreservedAnalyses run(llvm::Function &function,
                               llvm::FunctionAnalysisManager &analyses);
   static bool isRequired() { return true; }
+
+  unsigned capability;
 };
 
 } // namespace omp_simt

@@ -1,6 +1,7 @@
 # RUN: %python %s %t
 # RUN: simt-translate --mlir-to-ptx %t.probes.mlir | grep -vEf %S/Inputs/scaffolding.txt | FileCheck %t.probes.mlir
 # RUN: %run-kernels %t.mlir
+# RUN: %run-kernels %t.mlir --arch=sm_75
 """Conversions between integers and floats, of widths, and of bits."""
 
 from fractions import Fraction
