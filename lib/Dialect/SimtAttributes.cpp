@@ -189,7 +189,7 @@ LogicalResult SimtDialect::verifyOperationAttribute(Operation *op,
            << R"(' to be "team", "thread" or "lane", but got )" << value;
   }
   if (llvm::is_contained(
-          {kManagedLaunchAttr, kTeamSharedAttr, kSerialAttr, kNameAttr}, name))
+          {kManagedLaunchAttr, kTeamSharedAttr, kSerialAttr, kOneLaneAttr, kNameAttr}, name))
     return success();
   return op->emitError() << "unknown attribute '" << name << "'";
 }

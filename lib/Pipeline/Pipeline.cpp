@@ -5,6 +5,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "omp-simt/Conversion/Passes.h"
 #include "omp-simt/Flang/Passes.h"
+#include "omp-simt/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
@@ -20,10 +21,31 @@ static void addImportPasses(OpPassManager &pm) {
 }
 
 /// From OpenMP constructs to code in which every lane knows its part.
-static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {}
+static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {
+  pm.addPass(createCheckInputPass());
+  pm.addPass(createPlaceTeamSharedPass());
+  pm.addPass(createResolveIndirectCallsPass());
+  pm.addPass(createInlineCallsPass());
+  pm.addPass(createBindLoopsPass());
+  pm.addPass(createChooseLanesPass({options.lanes}));
+  pm.addPass(createSpecializeFunctionsPass());
+  pm.addPass(createLowerRuntimeCallsPass());
+  pm.addPass(createLowerLoopsPass({options.remarks}));
+  pm.addPass(createLowerSynchronizationPass());
+  pm.addPass(createLowerParallelPass());
+  pm.addPass(createLowerTeamsPass());
+  // Recipes and copyprivate have brought in calls of their own.
+  pm.addPass(createSpecializeFunctionsPass());
+  pm.addPass(createPromoteVariablesPass());
+  pm.addPass(createPlaceVariablesPass({options.remarks}));
+  pm.addPass(createSoftStackPass({options.remarks}));
+  pm.addPass(createMakeUniformPass(
+      {options.uniform, options.uniform && options.uniformBarriers}));
+}
 
 /// From there to what LLVM's NVPTX back end accepts.
 static void addNVVMPasses(OpPassManager &pm) {
+  pm.addPass(createConvertSimtToNVVM());
   pm.addPass(createConvertMathToLibdevice());
 }
 

@@ -189,6 +189,15 @@ Values Emitter::ifElse(Value condition, function_ref<Values()> then,
   return Values(after->getArguments());
 }
 
+void Emitter::returnUnless(Value condition) {
+  Block *rest = splitBlock();
+  Block *leave = addBlockBefore(rest);
+  make<LLVM::CondBrOp>(condition, rest, leave);
+  setInsertionPointToEnd(leave);
+  make<LLVM::ReturnOp>(ValueRange());
+  setInsertionPointToStart(rest);
+}
+
 Values Emitter::doWhile(ValueRange initial,
                         function_ref<LoopStep(ValueRange)> body) {
   Block *after = splitBlock();

@@ -50,6 +50,10 @@ PrivateCopies::PrivateCopies(Emitter &emit, Operation *construct,
   }
 }
 
+Values PrivateCopies::getCopies() const {
+  return Values(llvm::make_second_range(copies));
+}
+
 bool PrivateCopies::readsOriginals() const {
   return llvm::any_of(copies,
                       [](auto copy) { return copy.first.readsFromMold(); });

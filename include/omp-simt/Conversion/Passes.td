@@ -36,6 +36,18 @@ def LowerAtomics : Pass<"omp-simt-lower-atomics", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def ConvertSimtToNVVM : Pass<"omp-simt-convert-to-nvvm", "::mlir::ModuleOp"> {
+  let summary = "Convert the `omp_simt` dialect to NVVM";
+  let description = [{
+    Groups get their member masks, and shuffled values are split into 32-bit
+    pieces. Each kernel gets its launch bounds, its hidden parameters and its
+    launch record.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect",
+                           "::mlir::NVVM::NVVMDialect",
+                           "::mlir::omp_simt::SimtDialect"];
+}
+
 def ConvertMathToLibdevice
     : Pass<"omp-simt-math-to-libdevice", "::mlir::ModuleOp"> {
   let summary = "Call libdevice for the mathematics that PTX lacks";

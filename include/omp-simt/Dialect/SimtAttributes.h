@@ -22,6 +22,8 @@ inline constexpr StringLiteral kLaunchAttr = "omp_simt.launch";
 inline constexpr StringLiteral kConventionsAttr = "omp_simt.conventions";
 /// On an OpenMP construct: it has one thread or lane to work with.
 inline constexpr StringLiteral kSerialAttr = "omp_simt.serial";
+/// On an `omp.simd`: why its iterations must run one after another.
+inline constexpr StringLiteral kOneLaneAttr = "omp_simt.one_lane";
 /// On an `llvm.alloca`: the variable's name, for remarks.
 inline constexpr StringLiteral kNameAttr = "omp_simt.name";
 

@@ -13,8 +13,8 @@ inline constexpr uint32_t kLaunchInfoVersion = 1;
 inline constexpr uint32_t kWarpSize = 32;
 inline constexpr uint32_t kMaxBlockSize = 1024;
 inline constexpr uint32_t kDefaultBlockSize = 128;
-/// A launch has at most this many CUDA threads, so that indices fit 31 bits.
-inline constexpr uint64_t kMaxGridThreads = uint64_t{1} << 31;
+/// A launch has at most this many CUDA threads, so that strides fit 31 bits.
+inline constexpr uint64_t kMaxGridThreads = uint64_t{1} << 30;
 
 /// The environment variable that sets the bytes of stack per lane.
 inline constexpr const char *kStackSizeSetting = "OMP_SIMT_STACK_SIZE";

@@ -72,6 +72,9 @@ public:
   Values ifElse(Value condition, function_ref<Values()> then,
                 function_ref<Values()> otherwise);
 
+  /// In the body of a function without results.
+  void returnUnless(Value condition);
+
   struct LoopStep {
     Value again;
     Values next;

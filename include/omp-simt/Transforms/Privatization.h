@@ -18,6 +18,8 @@ public:
   PrivateCopies(Emitter &emit, Operation *construct,
                 SymbolTableCollection &symbols, ValueRange originals = {});
 
+  Values getCopies() const;
+
   /// Whether making the copies read their originals.
   bool readsOriginals() const;
 

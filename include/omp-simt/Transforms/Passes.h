@@ -1,0 +1,17 @@
+// The passes from OpenMP constructs to the omp_simt dialect.
+
+#ifndef OMP_SIMT_TRANSFORMS_PASSES_H
+#define OMP_SIMT_TRANSFORMS_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::omp_simt {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "omp-simt/Transforms/Passes.h.inc"
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_TRANSFORMS_PASSES_H

@@ -1,0 +1,96 @@
+// What makes a function a kernel that a launcher can run.
+
+#include "Lowerings.h"
+
+#include "omp-simt/Transforms/SharedMemory.h"
+
+#include <bit>
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+using NVVM::NVVMDialect;
+
+void nvvm::lowerWorkspace(Function kernel) {
+  SmallVector<WorkspaceOp> uses = collectOps<WorkspaceOp>(kernel);
+  if (uses.empty())
+    return;
+  for (Type type : uses.front().getResultTypes())
+    // The function's type stays valid whatever parameters it gains.
+    (void)kernel.insertArgument(kernel.getNumArguments(), type, {},
+                                kernel.getLoc());
+  for (WorkspaceOp op : uses) {
+    op->replaceAllUsesWith(kernel.getArguments().take_back(2));
+    op.erase();
+  }
+  updateLaunchInfo(kernel, [](LaunchInfo &info) {
+    info.flags |= LaunchInfo::NeedsWorkspace;
+  });
+}
+
+/// A kernel that anyone may launch traps on a shape that it cannot run with,
+/// and sends home the threads and blocks that it has no use for.
+static void acceptAnyShape(Function kernel, const LaunchInfo &info) {
+  using namespace NVVM;
+  Block &entry = kernel.getBody().front();
+  Emitter emit(&*llvm::find_if_not(entry, [](Operation &op) {
+    return isa<LLVM::AllocaOp, LLVM::ConstantOp>(op);
+  }));
+  emit.setLoc(kernel.getLoc());
+  Value misfit =
+      emit.bitAnd(nvvm::read<BlockDimXOp>(emit), emit.i32(info.lanes - 1));
+  for (Value index :
+       {nvvm::read<ThreadIdYOp>(emit), nvvm::read<ThreadIdZOp>(emit),
+        nvvm::read<BlockIdYOp>(emit), nvvm::read<BlockIdZOp>(emit)})
+    misfit = emit.bitOr(misfit, index);
+  emit.ifThen(emit.negate(emit.isZero(misfit)),
+              [&] { emit.make<LLVM::Trap>(); });
+
+  if (!info.has(LaunchInfo::HasTeams))
+    emit.returnUnless(emit.isZero(nvvm::read<BlockIdXOp>(emit)));
+  if (!info.has(LaunchInfo::HasParallel))
+    emit.returnUnless(
+        emit.ult(nvvm::read<ThreadIdXOp>(emit), emit.i32(info.lanes)));
+}
+
+static LogicalResult addLaunchRecord(Function kernel, const LaunchInfo &info,
+                                     ModuleContext &context) {
+  std::string name =
+      (kernel.getSymName() + ::omp_simt::kLaunchInfoSuffix).str();
+  if (Operation *other = context.getTable().lookup(name))
+    return emitError(other->getLoc(), "the name '")
+           << name << "' is needed for the launch record of a kernel";
+  auto words =
+      std::bit_cast<std::array<int32_t, sizeof(info) / sizeof(int32_t)>>(info);
+  OpBuilder builder(kernel.getContext());
+  context.getTable().insert(
+      LLVM::GlobalOp::create(
+          builder, builder.getUnknownLoc(),
+          LLVM::LLVMArrayType::get(builder.getI32Type(), words.size()),
+          /*isConstant=*/true, LLVM::Linkage::External, name,
+          builder.getI32TensorAttr(words), /*alignment=*/sizeof(int32_t),
+          static_cast<unsigned>(NVVM::NVVMMemorySpace::Global)),
+      Block::iterator(kernel));
+  return success();
+}
+
+LogicalResult nvvm::finishKernel(Function kernel, const Calls &calls,
+                                 ModuleContext &context) {
+  uint64_t shared = getSharedBytes(kernel, calls, context);
+  if (shared > kMaxSharedBytes)
+    return emitError(kernel.getLoc(), "the kernel needs ")
+           << shared << " bytes of shared memory, but the limit is "
+           << kMaxSharedBytes;
+
+  LaunchInfo info = getLaunchInfo(kernel);
+  if (!kernel->hasAttr(kManagedLaunchAttr))
+    acceptAnyShape(kernel, info);
+  Builder builder(kernel);
+  kernel.setLinkage(LLVM::Linkage::External);
+  kernel->setAttr(NVVMDialect::getKernelFuncAttrName(), builder.getUnitAttr());
+  if (info.maxBlockSize)
+    kernel->setAttr(info.blockSize ? NVVMDialect::getReqntidAttrName()
+                                   : NVVMDialect::getMaxntidAttrName(),
+                    builder.getDenseI32ArrayAttr(
+                        {static_cast<int32_t>(info.maxBlockSize), 1, 1}));
+  return addLaunchRecord(kernel, info, context);
+}

@@ -1,0 +1,93 @@
+// Edits that reach beyond one function.
+
+#include "omp-simt/Transforms/ModuleEditing.h"
+
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+Value mlir::omp_simt::getAddress(Emitter &emit, LLVM::GlobalOp global) {
+  Value address = emit.make<LLVM::AddressOfOp>(global);
+  if (global.getAddrSpace() == 0)
+    return address;
+  return emit.make<LLVM::AddrSpaceCastOp>(emit.getPointerType(), address);
+}
+
+LLVM::GlobalOp mlir::omp_simt::createTeamShared(SymbolTable &symbols,
+                                                StringRef name, Type type,
+                                                unsigned alignment) {
+  OpBuilder detached(type.getContext());
+  auto global =
+      LLVM::GlobalOp::create(detached, detached.getUnknownLoc(), type,
+                             /*isConstant=*/false, LLVM::Linkage::Internal,
+                             name, Attribute(), alignment, kSharedAddressSpace);
+  symbols.insert(global, symbols.getOp()->getRegion(0).front().begin());
+  return global;
+}
+
+void mlir::omp_simt::prependParameters(Function function, TypeRange types) {
+  // The function's type stays valid whatever parameters it gains.
+  (void)function.insertArguments(
+      SmallVector<unsigned>(types.size(), 0), types,
+      SmallVector<DictionaryAttr>(types.size()),
+      SmallVector<Location>(types.size(), function.getLoc()));
+}
+
+void mlir::omp_simt::prependArguments(LLVM::CallOp call, ValueRange arguments) {
+  SmallVector<Value> operands(arguments);
+  llvm::append_range(operands, call.getCalleeOperands());
+  call.getCalleeOperandsMutable().assign(operands);
+  Builder builder(call);
+  if (ArrayAttr known = call.getArgAttrsAttr()) {
+    SmallVector<Attribute> attrs(arguments.size(),
+                                 builder.getDictionaryAttr({}));
+    llvm::append_range(attrs, known);
+    call.setArgAttrsAttr(builder.getArrayAttr(attrs));
+  }
+  if (std::optional<LLVM::LLVMFunctionType> type = call.getVarCalleeType()) {
+    SmallVector<Type> parameters(arguments.getTypes());
+    llvm::append_range(parameters, type->getParams());
+    call.setVarCalleeType(LLVM::LLVMFunctionType::get(
+        type->getReturnType(), parameters, /*isVarArg=*/true));
+  }
+}
+
+bool mlir::omp_simt::isEntryPoint(Function function) {
+  return isKernel(function) ||
+         (!function.isExternal() && function.isPublic() &&
+          function.getLinkage() == LLVM::Linkage::External);
+}
+
+LogicalResult mlir::omp_simt::checkSpecialized(Function function) {
+  if (getEntryLevel(function) && getGroupWidth(function))
+    return success();
+  return emitError(function.getLoc(), "'")
+         << function.getSymName()
+         << "' has no group width and level yet; run omp-simt-choose-lanes and "
+            "omp-simt-specialize first";
+}
+
+void mlir::omp_simt::eraseUnreachableFunctions(ModuleOp module) {
+  auto isErasable = [](Operation *op) {
+    if (auto function = dyn_cast<Function>(op))
+      return !function.isExternal() && !isEntryPoint(function);
+    return isa<omp::PrivateClauseOp, omp::DeclareReductionOp,
+               omp::CriticalDeclareOp, omp::DeclareMapperOp>(op);
+  };
+  SymbolTable symbols(module);
+  llvm::SetVector<Operation *> live;
+  for (Operation &op : module.getOps())
+    if (!isErasable(&op))
+      live.insert(&op);
+  for (size_t next = 0; next < live.size(); ++next)
+    if (auto uses = SymbolTable::getSymbolUses(live[next]))
+      for (const SymbolTable::SymbolUse &use : *uses)
+        if (Operation *used =
+                symbols.lookup(use.getSymbolRef().getRootReference()))
+          live.insert(used);
+  for (Operation &op : llvm::make_early_inc_range(module.getOps()))
+    if (!live.contains(&op))
+      op.erase();
+}

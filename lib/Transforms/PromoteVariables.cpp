@@ -1,0 +1,221 @@
+// Turns variables into values, wherever each lane may keep its own copy.
+
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/Mem2Reg.h"
+#include "omp-simt/Analysis/Sharing.h"
+#include "omp-simt/Dialect/SimtOps.h"
+#include "omp-simt/Transforms/Emitter.h"
+#include "omp-simt/Transforms/Passes.h"
+#include "omp-simt/Transforms/SplitAggregates.h"
+
+namespace mlir::omp_simt {
+#define GEN_PASS_DEF_PROMOTEVARIABLESPASS
+#include "omp-simt/Transforms/Passes.h.inc"
+} // namespace mlir::omp_simt
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+/// Each round sees through one more level of pointers held in variables.
+static constexpr unsigned kMaxRounds = 8;
+
+/// Such as Flang's store of a loop variable's final value to a by-copy scalar.
+/// Every thread makes it, so left in, it is a race.
+static bool eraseIfUnread(LLVM::AllocaOp variable, const PointerUses &uses) {
+  if (uses.escapes || uses.isCompared || uses.isRead())
+    return false;
+  eraseAddress(variable);
+  return true;
+}
+
+/// Handles, in time that depends on the variable's uses alone, the common case
+/// that each load follows a store in its block or the only store.
+static bool forwardStores(LLVM::AllocaOp variable, DominanceInfo &dominance) {
+  DenseMap<Block *, SmallVector<LLVM::StoreOp, 2>> stores;
+  SmallVector<LLVM::LoadOp> loads;
+  unsigned storeCount = 0;
+  for (Operation *user : variable->getUsers()) {
+    if (auto load = dyn_cast<LLVM::LoadOp>(user)) {
+      loads.push_back(load);
+    } else if (auto store = dyn_cast<LLVM::StoreOp>(user)) {
+      stores[store->getBlock()].push_back(store);
+      ++storeCount;
+    } else {
+      return false;
+    }
+  }
+  auto isEarlier = [](Operation *lhs, Operation *rhs) {
+    return lhs->isBeforeInBlock(rhs);
+  };
+  for (auto &[block, inBlock] : stores)
+    llvm::sort(inBlock, isEarlier);
+
+  SmallVector<LLVM::StoreOp> sources;
+  for (LLVM::LoadOp load : loads) {
+    LLVM::StoreOp source;
+    if (storeCount == 1) {
+      source = stores.begin()->second.front();
+    } else if (auto found = stores.find(load->getBlock());
+               found != stores.end()) {
+      auto *next = llvm::upper_bound(found->second, load, isEarlier);
+      source = next == found->second.begin() ? nullptr : *std::prev(next);
+    }
+    if (!source || source.getValue().getType() != load.getType() ||
+        !dominance.properlyDominates(source.getOperation(), load))
+      return false;
+    sources.push_back(source);
+  }
+  for (auto [load, source] : llvm::zip(loads, sources))
+    load.replaceAllUsesWith(source.getValue());
+  eraseAddress(variable);
+  return true;
+}
+
+namespace {
+
+class Promoter {
+public:
+  Promoter(Function function, const Calls &calls, const DataLayout &layout)
+      : function(function), calls(calls), layout(layout) {}
+
+  LogicalResult run() {
+    eraseLifetimeMarkers();
+    for (unsigned round = 0; round < kMaxRounds; ++round) {
+      fold();
+      bool changed = split();
+      FailureOr<bool> promoted = promote();
+      if (failed(promoted))
+        return failure();
+      if (!changed && !*promoted)
+        break;
+    }
+    fold();
+    eraseUnneededFrames();
+    return success();
+  }
+
+private:
+  /// Variables are about to move, and debug information has only lines.
+  void eraseLifetimeMarkers() {
+    function.walk([](Operation *op) {
+      if (isa<LLVM::LifetimeStartOp, LLVM::LifetimeEndOp, LLVM::DbgDeclareOp,
+              LLVM::DbgValueOp>(op))
+        op->erase();
+    });
+  }
+
+  void fold() {
+    // Not converging leaves valid code.
+    (void)applyPatternsGreedily(
+        function, RewritePatternSet(function.getContext()),
+        GreedyRewriteConfig()
+            .setUseTopDownTraversal()
+            .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal));
+  }
+
+  bool split() {
+    bool changed = false;
+    for (auto variable : collectOps<LLVM::AllocaOp>(function)) {
+      PointerUses uses = PointerUseAnalysis(calls, layout).getUses(variable);
+      changed |= eraseIfUnread(variable, uses) ||
+                 splitAggregate(variable, uses, layout);
+    }
+    return changed;
+  }
+
+  FailureOr<bool> promote() {
+    FailureOr<Scopes> scopes = Scopes::compute(function);
+    if (failed(scopes))
+      return failure();
+    SharingAnalysis analysis(function, *scopes, calls);
+    PointerUseAnalysis pointers(calls, layout);
+    SmallVector<LLVM::AllocaOp> candidates;
+    for (auto variable : collectOps<LLVM::AllocaOp>(function)) {
+      PointerUses uses = pointers.getUses(variable);
+      if (uses.escapes || uses.isAtomic || uses.isWrittenByCallee ||
+          getConstant(variable.getArraySize()) != 1 ||
+          !llvm::all_of(uses.accesses, [&](const PointerAccess &access) {
+            return !access.writes ||
+                   access.size == layout.getTypeSize(variable.getElemType());
+          }))
+        continue;
+      Sharing sharing =
+          analysis.getSharing(variable, uses, getStaticSize(variable, layout));
+      if (!sharing.inTeam && !sharing.acrossTeams)
+        candidates.push_back(variable);
+    }
+
+    DominanceInfo dominance(function);
+    SmallVector<PromotableAllocationOpInterface> rest;
+    for (LLVM::AllocaOp variable : candidates)
+      if (!forwardStores(variable, dominance))
+        rest.push_back(variable);
+    bool changed = rest.size() != candidates.size();
+    return promoteWithBlockArguments(rest, dominance) || changed;
+  }
+
+  bool
+  promoteWithBlockArguments(ArrayRef<PromotableAllocationOpInterface> variables,
+                            DominanceInfo &dominance) {
+    // MLIR promotes only what the entry block allocates, and what it leaves
+    // must return to its scope.
+    Block *entry = &function.getBody().front();
+    OpBuilder builder(function.getContext());
+    SmallVector<PromotableAllocationOpInterface> standIns;
+    for (Operation *variable : variables) {
+      builder.setInsertionPointToStart(entry);
+      Value one = LLVM::ConstantOp::create(builder, variable->getLoc(),
+                                           builder.getI32Type(), 1);
+      Operation *standIn = builder.clone(*variable);
+      standIn->setOperand(0, one);
+      standIn->setAttr(kStandInAttr,
+                       builder.getI64IntegerAttr(standIns.size()));
+      variable->replaceAllUsesWith(standIn);
+      standIns.push_back(cast<PromotableAllocationOpInterface>(standIn));
+    }
+    bool changed = succeeded(
+        tryToPromoteMemorySlots(standIns, builder, layout, dominance));
+    for (auto left :
+         llvm::make_early_inc_range(entry->getOps<LLVM::AllocaOp>()))
+      if (auto index = left->getAttrOfType<IntegerAttr>(kStandInAttr)) {
+        left->replaceAllUsesWith(variables[index.getInt()].operator->());
+        left.erase();
+      }
+    return changed;
+  }
+
+  void eraseUnneededFrames() {
+    if (containsOp<StackAllocOp>(function) ||
+        llvm::any_of(collectOps<LLVM::AllocaOp>(function), [&](auto variable) {
+          return !getStaticSize(variable, layout);
+        }))
+      return;
+    function.walk([](LLVM::StackRestoreOp restore) { restore.erase(); });
+    function.walk([](LLVM::StackSaveOp save) {
+      if (save->use_empty())
+        save.erase();
+    });
+  }
+
+  static constexpr StringLiteral kStandInAttr = "stand_in";
+
+  Function function;
+  const Calls &calls;
+  const DataLayout &layout;
+};
+
+struct PromoteVariables
+    : mlir::omp_simt::impl::PromoteVariablesPassBase<PromoteVariables> {
+  void runOnOperation() override {
+    if (hasConvention(getOperation(), Convention::Stack))
+      return;
+    Calls calls(getOperation());
+    DataLayout layout(getOperation());
+    for (Function function : calls.getBottomUp())
+      if (failed(Promoter(function, calls, layout).run()))
+        return signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,320 @@
+// Lays out the soft stack, and guards the hardware stack in recursion.
+
+#include "omp-simt/Transforms/Passes.h"
+#include "omp-simt/Transforms/SharedMemory.h"
+
+namespace mlir::omp_simt {
+#define GEN_PASS_DEF_SOFTSTACKPASS
+#include "omp-simt/Transforms/Passes.h.inc"
+} // namespace mlir::omp_simt
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+using ::omp_simt::kStackSizeSetting;
+using ::omp_simt::kWorkspaceHeaderBytes;
+
+static constexpr int64_t kStackAlignment = 16;
+static constexpr uint64_t kMaxStaticStackBytes = uint64_t{1} << 30;
+
+static void assertNoOverflow(Emitter &emit, Value fits) {
+  emit.make<AssertOp>(fits, (Twine("stack overflow; set ") + kStackSizeSetting +
+                             " to more bytes per lane")
+                                .str());
+}
+
+static Value widen(Emitter &emit, Value value) {
+  return emit.zextOrTrunc(value, emit.getI64Type());
+}
+
+static Value alignUp(Emitter &emit, Value value, int64_t alignment) {
+  return emit.bitAnd(emit.add(value, emit.i64(alignment - 1)),
+                     emit.i64(-alignment));
+}
+
+namespace {
+
+/// The stack in global memory. It belongs to the block at first; each parallel
+/// or simd region divides what is left between its threads or lanes.
+class GlobalStack {
+public:
+  GlobalStack(Function function, const Scopes &scopes)
+      : function(function), scopes(scopes) {}
+
+  void lower(const Calls &calls, const FunctionSet &users) {
+    SmallVector<Operation *> ops;
+    function.walk([&](Operation *op) {
+      if (isa<StackAllocOp, LLVM::StackSaveOp, LLVM::StackRestoreOp>(op) ||
+          users.contains(calls.getDefinedCallee(op)))
+        ops.push_back(op);
+    });
+    // Fixed sizes are taken once, on entry, however often their op runs.
+    for (Operation *op : ops) {
+      Part &part = getPart(scopes.getScope(op));
+      auto variable = dyn_cast<StackAllocOp>(op);
+      if (!variable || !getConstant(variable.getBytes()))
+        continue;
+      Emitter emit(part.ready);
+      emit.setLoc(op->getLoc());
+      variable.replaceAllUsesWith(
+          allocate(emit, part, emit.i64(*getConstant(variable.getBytes())),
+                   variable.getAlignment()));
+    }
+    for (Operation *op : ops)
+      lower(op);
+  }
+
+private:
+  struct Part {
+    /// A variable that holds the next free address, and the first one past the
+    /// end.
+    Value top, end;
+    /// The op that follows the code that sets those up.
+    Operation *ready = nullptr;
+  };
+
+  static Value getTop(Emitter &emit, const Part &part) {
+    return emit.load(emit.getI64Type(), part.top);
+  }
+
+  std::pair<Value, Value> getKernelRange(Emitter &emit) {
+    auto workspace = emit.make<WorkspaceOp>();
+    LaunchInfo info = getLaunchInfo(function);
+    Value reductions = emit.mul(widen(emit, emit.make<BlockCountOp>()),
+                                emit.i64(info.reductionBytes));
+    Value first = emit.add(
+        emit.make<LLVM::PtrToIntOp>(emit.getI64Type(), workspace.getAddress()),
+        alignUp(emit, emit.add(reductions, emit.i64(kWorkspaceHeaderBytes)),
+                kWorkspaceHeaderBytes));
+    Value size = emit.mul(
+        workspace.getStackBytes(),
+        widen(emit, emit.mul(emit.make<GroupCountOp>(), emit.i32(info.lanes))));
+    return getSlice(emit, first, size, emit.make<BlockIdOp>());
+  }
+
+  static std::pair<Value, Value> getSlice(Emitter &emit, Value first,
+                                          Value size, Value index) {
+    Value start = emit.add(first, emit.mul(widen(emit, index), size));
+    return {start, emit.add(start, size)};
+  }
+
+  std::pair<Value, Value> getRange(Emitter &emit, const Scope *scope) {
+    if (!scope->parent)
+      return isKernel(function)
+                 ? getKernelRange(emit)
+                 : std::pair<Value, Value>(function.getArgument(0),
+                                           function.getArgument(1));
+    Part outer = getPart(scope->parent);
+    Value top = getTop(emit, outer);
+    if (scope->level == scope->parent->level ||
+        scope->kind == Scope::Kind::Once)
+      return {top, outer.end};
+    bool isSimd = scope->kind == Scope::Kind::Simd;
+    Value count = isSimd ? Value(emit.make<GroupWidthOp>())
+                         : Value(emit.make<GroupCountOp>());
+    Value index =
+        isSimd ? Value(emit.make<LaneIdOp>()) : Value(emit.make<GroupIdOp>());
+    Value size =
+        emit.bitAnd(emit.udiv(emit.sub(outer.end, top), widen(emit, count)),
+                    emit.i64(-kStackAlignment));
+    return getSlice(emit, top, size, index);
+  }
+
+  Part &getPart(const Scope *scope) {
+    if (auto known = parts.find(scope); known != parts.end())
+      return known->second;
+    Operation *first = scope->start->getNumRegions() != 0
+                           ? &scope->start->getRegion(0).front().front()
+                           : scope->start->getNextNode();
+    Emitter emit(first);
+    auto [start, end] = getRange(emit, scope);
+    Value top = emit.make<LaneAllocOp>(emit.getPointerType(), emit.getI64Type(),
+                                       sizeof(int64_t));
+    emit.store(start, top);
+    return parts[scope] = {top, end, first};
+  }
+
+  static Value allocate(Emitter &emit, const Part &part, Value bytes,
+                        int64_t alignment) {
+    Value start = getTop(emit, part);
+    if (alignment > kStackAlignment)
+      start = alignUp(emit, start, alignment);
+    assertNoOverflow(emit,
+                     emit.bitAnd(emit.ule(start, part.end),
+                                 emit.ule(bytes, emit.sub(part.end, start))));
+    emit.store(alignUp(emit, emit.add(start, bytes), kStackAlignment),
+               part.top);
+    return emit.make<LLVM::IntToPtrOp>(emit.getPointerType(), start);
+  }
+
+  void lower(Operation *op) {
+    Emitter emit(op);
+    const Part &part = getPart(scopes.getScope(op));
+    if (auto call = dyn_cast<LLVM::CallOp>(op))
+      return prependArguments(call, {getTop(emit, part), part.end});
+    if (auto variable = dyn_cast<StackAllocOp>(op)) {
+      if (!getConstant(variable.getBytes()))
+        variable.replaceAllUsesWith(
+            allocate(emit, part, variable.getBytes(), variable.getAlignment()));
+    } else if (auto save = dyn_cast<LLVM::StackSaveOp>(op)) {
+      save.replaceAllUsesWith(
+          emit.make<LLVM::IntToPtrOp>(save.getType(), getTop(emit, part))
+              .getResult());
+    } else {
+      emit.store(
+          emit.make<LLVM::PtrToIntOp>(emit.getI64Type(), op->getOperand(0)),
+          part.top);
+    }
+    op->erase();
+  }
+
+  Function function;
+  const Scopes &scopes;
+  DenseMap<const Scope *, Part> parts;
+};
+
+} // namespace
+
+/// The bytes per lane that the fixed-size allocations of `function` take.
+static uint64_t getStaticBytes(Function function, const Scopes &scopes,
+                               bool remarks) {
+  unsigned lanes = getGroupWidth(function).value_or(1);
+  unsigned block = std::max(lanes, getLaunchInfo(function).blockSize);
+  uint64_t total = 0;
+  function.walk([&](StackAllocOp op) {
+    if (remarks)
+      emitRemark(op.getLoc(), "soft stack: in global memory");
+    Level level = scopes.getLevel(op);
+    uint64_t sharers = level == Level::Team     ? block
+                       : level == Level::Thread ? lanes
+                                                : 1;
+    uint64_t bytes = std::min<uint64_t>(getConstant(op.getBytes()).value_or(0),
+                                        INT64_MAX / 2);
+    if (bytes)
+      total = llvm::SaturatingAdd<uint64_t>(
+          total, llvm::divideCeil(bytes + op.getAlignment(), sharers) +
+                     kStackAlignment);
+  });
+  return total;
+}
+
+/// Stack memory is used again for other variables, which type-based alias
+/// information knows nothing of.
+static void dropTypeInformation(Function function) {
+  function.walk(
+      [](LLVM::AliasAnalysisOpInterface op) { op.setTBAATags(nullptr); });
+}
+
+/// Measures the hardware stack by the address of a local variable.
+static void guardRecursion(const Calls &calls) {
+  FunctionSet guarded = calls.getWithCallers(
+      [&](Function function) { return calls.isRecursive(function); });
+  for (Function function : guarded) {
+    Emitter emit(&function.getBody().front().front());
+    emit.setLoc(function.getLoc());
+    Type i64 = emit.getI64Type();
+    Value here = emit.make<LLVM::PtrToIntOp>(
+        i64,
+        emit.make<LaneAllocOp>(emit.getPointerType(), i64, sizeof(int64_t)));
+    Value base = here, budget;
+    if (isKernel(function)) {
+      budget = emit.make<WorkspaceOp>().getStackBytes();
+      updateLaunchInfo(function, [](LaunchInfo &info) {
+        info.flags |= LaunchInfo::IsRecursive;
+      });
+    } else if (isEntryPoint(function)) {
+      budget = emit.i64(INT64_MAX);
+    } else {
+      prependParameters(function, {i64, i64});
+      base = function.getArgument(0);
+      budget = function.getArgument(1);
+      Value depth = emit.sub(emit.umax(base, here), emit.umin(base, here));
+      assertNoOverflow(emit, emit.ule(depth, budget));
+    }
+    for (auto call : collectOps<LLVM::CallOp>(function))
+      if (guarded.contains(calls.getDefinedCallee(call)))
+        prependArguments(call, {base, budget});
+  }
+}
+
+namespace {
+
+struct SoftStack : mlir::omp_simt::impl::SoftStackPassBase<SoftStack> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (!hasConvention(getOperation(), Convention::Stack) && failed(lower()))
+      signalPassFailure();
+  }
+
+  LogicalResult lower() {
+    Calls calls(getOperation());
+    ModuleContext context(getOperation());
+    DenseMap<Function, uint64_t> staticBytes;
+    for (Function function : calls.getBottomUp()) {
+      FailureOr<Scopes> scopes = Scopes::compute(function);
+      if (failed(scopes) || failed(checkSpecialized(function)))
+        return failure();
+      if (isKernel(function))
+        moveFramesToSharedMemory(function, *scopes, calls, context, remarks);
+      staticBytes[function] = getStaticBytes(function, *scopes, remarks);
+    }
+
+    FunctionSet users = calls.getWithCallers(
+        [](Function function) { return containsOp<StackAllocOp>(function); });
+    for (Function function : calls.getBottomUp()) {
+      if (!users.contains(function))
+        eraseFrames(function);
+      else if (failed(lower(function, calls, users, staticBytes)))
+        return failure();
+    }
+    guardRecursion(calls);
+    setConvention(getOperation(), Convention::Stack);
+    return success();
+  }
+
+  static void eraseFrames(Function function) {
+    function.walk([](LLVM::StackRestoreOp restore) { restore.erase(); });
+    function.walk([](LLVM::StackSaveOp save) {
+      Emitter emit(save);
+      if (!save->use_empty())
+        save.replaceAllUsesWith(
+            emit.make<LLVM::ZeroOp>(save.getType()).getResult());
+      save.erase();
+    });
+  }
+
+  static LogicalResult lower(Function function, const Calls &calls,
+                             const FunctionSet &users,
+                             const DenseMap<Function, uint64_t> &staticBytes) {
+    if (isKernel(function)) {
+      uint64_t bytes = 0;
+      for (Function reached : calls.getReachable(function)) {
+        bytes = llvm::SaturatingAdd(bytes, staticBytes.lookup(reached));
+        dropTypeInformation(reached);
+      }
+      if (bytes > kMaxStaticStackBytes)
+        return emitError(function.getLoc(), "the kernel's variables need ")
+               << bytes << " bytes of stack per lane, but the limit is "
+               << kMaxStaticStackBytes;
+      updateLaunchInfo(function, [&](LaunchInfo &info) {
+        info.flags |= LaunchInfo::HasGlobalStack;
+        info.staticStackBytes = bytes;
+      });
+    } else if (isEntryPoint(function)) {
+      return emitError(function.getLoc(), "'")
+             << function.getSymName()
+             << "' needs the soft stack, so only a kernel of this module can "
+                "call it; make it private";
+    } else {
+      Type i64 = IntegerType::get(function.getContext(), 64);
+      prependParameters(function, {i64, i64});
+    }
+    FailureOr<Scopes> scopes = Scopes::compute(function);
+    if (failed(scopes))
+      return failure();
+    GlobalStack(function, *scopes).lower(calls, users);
+    return success();
+  }
+};
+
+} // namespace
