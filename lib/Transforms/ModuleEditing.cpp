@@ -27,12 +27,19 @@ LLVM::GlobalOp mlir::omp_simt::createTeamShared(SymbolTable &symbols,
   return global;
 }
 
-void mlir::omp_simt::prependParameters(Function function, TypeRange types) {
-  // The function's type stays valid whatever parameters it gains.
-  (void)function.insertArguments(
-      SmallVector<unsigned>(types.size(), 0), types,
-      SmallVector<DictionaryAttr>(types.size()),
-      SmallVector<Location>(types.size(), function.getLoc()));
+// Upstream's `insertArguments` fails on a function that returns nothing.
+void mlir::omp_simt::insertParameters(Function function, unsigned position,
+                                      TypeRange types) {
+  SmallVector<DictionaryAttr> attrs;
+  function.getAllArgAttrs(attrs);
+  attrs.insert(attrs.begin() + position, types.size(), DictionaryAttr());
+  Block &entry = function.getBody().front();
+  for (Type type : types)
+    entry.insertArgument(position++, type, function.getLoc());
+  function.setFunctionType(LLVM::LLVMFunctionType::get(
+      function.getFunctionType().getReturnType(),
+      llvm::to_vector(entry.getArgumentTypes()), function.isVarArg()));
+  function.setAllArgAttrs(attrs);
 }
 
 void mlir::omp_simt::prependArguments(LLVM::CallOp call, ValueRange arguments) {

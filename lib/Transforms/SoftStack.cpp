@@ -224,7 +224,7 @@ static void guardRecursion(const Calls &calls) {
     } else if (isEntryPoint(function)) {
       budget = emit.i64(INT64_MAX);
     } else {
-      prependParameters(function, {i64, i64});
+      insertParameters(function, 0, {i64, i64});
       base = function.getArgument(0);
       budget = function.getArgument(1);
       Value depth = emit.sub(emit.umax(base, here), emit.umin(base, here));
@@ -307,7 +307,7 @@ struct SoftStack : mlir::omp_simt::impl::SoftStackPassBase<SoftStack> {
                 "call it; make it private";
     } else {
       Type i64 = IntegerType::get(function.getContext(), 64);
-      prependParameters(function, {i64, i64});
+      insertParameters(function, 0, {i64, i64});
     }
     FailureOr<Scopes> scopes = Scopes::compute(function);
     if (failed(scopes))

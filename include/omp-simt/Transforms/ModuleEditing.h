@@ -15,7 +15,7 @@ LLVM::GlobalOp createTeamShared(SymbolTable &symbols, StringRef name, Type type,
 /// The generic address of `global`.
 Value getAddress(Emitter &emit, LLVM::GlobalOp global);
 
-void prependParameters(Function function, TypeRange types);
+void insertParameters(Function function, unsigned position, TypeRange types);
 void prependArguments(LLVM::CallOp call, ValueRange arguments);
 
 /// Whether code outside the module may call `function`, so that its parameters

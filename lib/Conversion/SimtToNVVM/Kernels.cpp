@@ -14,10 +14,8 @@ void nvvm::lowerWorkspace(Function kernel) {
   SmallVector<WorkspaceOp> uses = collectOps<WorkspaceOp>(kernel);
   if (uses.empty())
     return;
-  for (Type type : uses.front().getResultTypes())
-    // The function's type stays valid whatever parameters it gains.
-    (void)kernel.insertArgument(kernel.getNumArguments(), type, {},
-                                kernel.getLoc());
+  insertParameters(kernel, kernel.getNumArguments(),
+                   uses.front().getResultTypes());
   for (WorkspaceOp op : uses) {
     op->replaceAllUsesWith(kernel.getArguments().take_back(2));
     op.erase();

@@ -33,7 +33,7 @@ static FunctionSet passQueries(ModuleOp module) {
   }
   Type i32 = IntegerType::get(module.getContext(), 32);
   for (Function function : functions)
-    prependParameters(function, SmallVector<Type>(kQueryCount, i32));
+    insertParameters(function, 0, SmallVector<Type>(kQueryCount, i32));
   return functions;
 }
 
