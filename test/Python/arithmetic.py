@@ -141,6 +141,7 @@ def test_negative_indices(agree):
     agree(gather, np.arange(12.0).reshape(3, 4), np.array([-3, -1, 0, 2], "i1"), np.zeros(5))
 
 
+@pytest.mark.simulator
 def test_division_by_zero_ends_the_kernel(capfd):
     @kernel
     def divide(n, out):

@@ -127,6 +127,7 @@ def test_dlpack_on_the_host_is_copied():
     assert y.sum() == 8
 
 
+@pytest.mark.simulator
 def test_an_exported_array_outlives_its_owner():
     class Capsule(Packed):
         def __dlpack_device__(self):
@@ -159,6 +160,7 @@ def streams(monkeypatch):
     return handles[0].value, handles[1].value, log
 
 
+@pytest.mark.simulator
 def test_streams_are_honoured(streams):
     ours, theirs, log = streams
     x, y = simt.to_device(np.ones((1, 1))), simt.to_device(np.ones((1, 1)))

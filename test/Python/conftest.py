@@ -1,13 +1,26 @@
+"""The tests run on the simulator. With OMP_SIMT_DEVICE=gpu, those that can use the GPU."""
+
+import os
+
 import numpy as np
 import pytest
 
 import omp_simt
 
 
+DEVICE = os.environ.get("OMP_SIMT_DEVICE") or "simulator"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "simulator: needs the simulator, or ends a kernel")
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(tmp_path, monkeypatch, request):
+    if DEVICE != "simulator" and request.node.get_closest_marker("simulator"):
+        pytest.skip("runs on the simulator alone")
     monkeypatch.setenv("OMP_SIMT_CACHE_DIR", str(tmp_path / "cache"))
-    earlier = omp_simt.set_device("simulator")
+    earlier = omp_simt.set_device(DEVICE)
     yield
     omp_simt.set_device(earlier)
 
@@ -22,9 +35,12 @@ def run():
     """Launches under the simulator's checks and a random schedule, on three teams."""
 
     def launch(kernel, *arguments, **options):
-        with omp_simt.simulate(check=True, seed=1, instruction_limit=10**7) as simulation:
-            kernel.options(**{"teams": 3} | options)(*arguments)
-        return simulation.launches[0]
+        configured = kernel.options(**{"teams": 3} | options)
+        if DEVICE != "simulator":
+            configured(*arguments)
+            return
+        with omp_simt.simulate(check=True, seed=1, instruction_limit=10**7):
+            configured(*arguments)
 
     return launch
 
@@ -40,7 +56,7 @@ def agree(run):
         expected, actual = copies(), copies()
         with np.errstate(all="ignore"):
             kernel.function(*expected)
-        counts = run(kernel, *actual, **options)
+        run(kernel, *actual, **options)
         for got, wanted in zip(actual, expected, strict=True):
             if rtol:
                 np.testing.assert_allclose(got, wanted, rtol=rtol)
@@ -48,6 +64,5 @@ def agree(run):
                 np.testing.assert_array_equal(got, wanted)
         changed = (not np.array_equal(a, b) for a, b in zip(arguments, expected, strict=True))
         assert any(changed), "the reference changed nothing"
-        return counts
 
     return compare

@@ -113,6 +113,7 @@ def test_local_arrays(agree):
     agree(reverse_digits, np.arange(1234, 1300))
 
 
+@pytest.mark.simulator
 def test_assert_and_boundscheck_name_the_line(capfd):
     @kernel(boundscheck=True)
     def poke(a, i):

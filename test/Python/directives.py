@@ -22,16 +22,17 @@ def row_sums(a, out):
 @pytest.mark.parametrize("lanes", [None, 1, 8])
 def test_row_sums(agree, rng, lanes):
     a = rng.integers(-9, 9, (21, 70)).astype("f4")
-    counts = agree(row_sums, a, np.zeros(21, "f4"), lanes=lanes)
-    assert counts["local_accesses"] == 0
+    agree(row_sums, a, np.zeros(21, "f4"), lanes=lanes)
 
 
+@pytest.mark.simulator
 def test_lanes_share_the_work_and_the_grid_fits_the_loop():
     a, out = np.ones((8, 640)), np.zeros(8)
     with simt.simulate() as simulation:
         row_sums(a, out)
         row_sums.options(lanes=1)(a, out)
     wide, narrow = simulation.launches
+    assert wide["local_accesses"] == 0
     assert wide["global_sectors"] < narrow["global_sectors"] / 3
     assert wide["grid"][0] * wide["block"][0] == 8 * 32
 

@@ -86,6 +86,12 @@ CASES = [
     (loop("simd", "t = a[i]") + "\na[0] = t * 2", "t * 2", "is private to it"),
     ("s = 0\n" + loop("simd", "if i: s += a[i]"), "s +=", "name it in a reduction"),
     ("t = 0\n" + loop("parallel for", "t = a[i]"), "t = a", "all write the shared 't'"),
+    (
+        "with openmp('parallel'):\n    s = 0\n"
+        + textwrap.indent(loop("for reduction(+: s)", "s += 1"), "    "),
+        "reduction",
+        "has its own 's'",
+    ),
     ("t = 0\n" + loop("simd lastprivate(t)", "if i: t = 1"), "with", "every iteration must"),
 ]
 

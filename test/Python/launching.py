@@ -12,6 +12,9 @@ import omp_simt as simt
 from omp_simt import kernel, openmp
 
 
+pytestmark = pytest.mark.simulator
+
+
 def fill(a, value=1, *, start=0):
     for i in range(start, len(a)):
         a[i] = value

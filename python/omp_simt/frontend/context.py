@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
@@ -211,20 +212,19 @@ class Context:
             self._types[variable.type_key] = new
             self.types_changed = True
 
+    def leaves_around(self, variable: Variable) -> set[str]:
+        """The constructs that have been entered since the variable's own."""
+        inner = itertools.takewhile(lambda s: s is not variable.scope, self.scope.outwards())
+        return {leaf for scope in inner for leaf in scope.leaves}
+
     def is_shared(self, variable: Variable) -> bool:
-        return any(_CONCURRENT_LEAVES.intersection(s.leaves) for s in self._scopes_below(variable))
+        return bool(self.leaves_around(variable) & _CONCURRENT_LEAVES)
 
     def is_raced_for(self, variable: Variable) -> bool:
         """Whether iterations that run at the same time share it, unprotected."""
-        leaves = {leaf for scope in self._scopes_below(variable) for leaf in scope.leaves}
+        in_loop = bool(self.leaves_around(variable) & LOOP_LEAVES)
         protected = _EXCLUSIVE_LEAVES.intersection(self.enclosing_leaves[:1])
-        return self.is_shared(variable) and bool(leaves & LOOP_LEAVES) and not protected
-
-    def _scopes_below(self, variable: Variable) -> Iterator[Scope]:
-        for scope in self.scope.outwards():
-            if scope is variable.scope:
-                return
-            yield scope
+        return self.is_shared(variable) and in_loop and not protected
 
     def note_write(self, array: Array) -> None:
         if array.parameter is not None:

@@ -18,6 +18,7 @@ from .expressions import integer
 from .source import count_assignments, loop_variables
 from .values import Array, Constant, Number, Place, Scalar
 
+_SHARERS = {"distribute": "teams", "for": "parallel", "sections": "parallel"}
 _SECTION = re.compile(r"(\w+)\s*\[\s*0?\s*:(.+)\]", re.DOTALL)
 
 
@@ -97,8 +98,24 @@ class Sharing:
             raise clause.location.error(f"'{name}' is in more than one data-sharing clause")
         if name in self.counters and clause.name not in ("private", "lastprivate"):
             raise clause.location.error(f"the loop variable cannot be in '{clause.name}'")
+        if clause.name in ("reduction", "lastprivate") and self._is_own_to_sharers(variable):
+            raise clause.location.error(
+                f"each thread or team has its own '{name}' here, so '{self.directive}' has "
+                f"nowhere to put the result of '{clause.name}'; assign it before the construct "
+                "around this one"
+            )
         kinds.add(clause.name)
         return variable
+
+    def _is_own_to_sharers(self, variable: Variable) -> bool:
+        """Whether those who share out this construct may each have their own copy."""
+        f = self.f
+        sharers = _SHARERS.get(self.directive.leaves[0])
+        if not sharers or isinstance(variable.value, Array):
+            return False
+        if sharers not in f.enclosing_leaves:
+            return f.source is not f.unit.kernel
+        return sharers not in f.leaves_around(variable)
 
     def _item(self, variable: Variable) -> _Item:
         f = self.f
