@@ -88,7 +88,8 @@ struct InlineCalls : mlir::omp_simt::impl::InlineCallsPassBase<InlineCalls> {
     Calls calls(getOperation());
     DenseMap<Function, Callee> callees;
     auto inlineInto = [&](Operation *caller) {
-      for (auto call : llvm::reverse(collectOps<LLVM::CallOp>(caller))) {
+      auto sites = collectOps<LLVM::CallOp>(caller);
+      for (auto call : llvm::reverse(sites)) {
         Function function = calls.getDefinedCallee(call);
         Callee callee = function ? callees.lookup(function) : Callee();
         if (callee.isInlinable &&

@@ -73,7 +73,8 @@ struct ResolveIndirectCalls
     : mlir::omp_simt::impl::ResolveIndirectCallsPassBase<ResolveIndirectCalls> {
   void runOnOperation() override {
     FunctionNumbers numbers = replaceAddresses(getOperation());
-    for (auto call : llvm::reverse(collectOps<LLVM::CallOp>(getOperation())))
+    auto calls = collectOps<LLVM::CallOp>(getOperation());
+    for (auto call : llvm::reverse(calls))
       if (!call.getCallee())
         dispatch(call, numbers);
   }

@@ -179,13 +179,14 @@ static void decodeClassTest(Decoder &d) {
   d.inst.run = lanewise([](const Instruction &inst, uint64_t bits) {
     int kind = inst.type == Type::F32 ? std::fpclassify(fromBits<float>(bits))
                                       : std::fpclassify(fromBits<double>(bits));
-    // The ISA counts zeros as normal.
-    return std::array{kind != FP_INFINITE && kind != FP_NAN,
-                      kind == FP_INFINITE,
-                      kind != FP_NAN,
-                      kind == FP_NAN,
-                      kind == FP_NORMAL || kind == FP_ZERO,
-                      kind == FP_SUBNORMAL}[inst.mode];
+    // Bits, since the vectorized lanes would share an array. The ISA counts
+    // zeros as normal.
+    unsigned classes = (kind != FP_INFINITE && kind != FP_NAN) << 0 |
+                       (kind == FP_INFINITE) << 1 | (kind != FP_NAN) << 2 |
+                       (kind == FP_NAN) << 3 |
+                       (kind == FP_NORMAL || kind == FP_ZERO) << 4 |
+                       (kind == FP_SUBNORMAL) << 5;
+    return (classes >> inst.mode & 1) != 0;
   });
 }
 
