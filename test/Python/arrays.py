@@ -104,9 +104,9 @@ class Packed:
     def __dlpack_device__(self):
         return self.array.__dlpack_device__()
 
-    def __dlpack__(self, *, stream=None, max_version=None):
+    def __dlpack__(self, *, stream=None, **options):
         self.streams.append(stream)
-        return self.array.__dlpack__(stream=stream, max_version=max_version)
+        return self.array.__dlpack__(stream=stream, **options)
 
 
 class OldPacked(Packed):

@@ -142,7 +142,7 @@ def test_a_fault_leaves_the_arrays_and_the_simulator_usable():
         a[0] = 1
         a[i] = 2
 
-    with pytest.raises(simt.CheckError, match="out of bounds"), simt.simulate(check=True):
+    with pytest.raises(simt.CheckError, match="out-of-bounds"), simt.simulate(check=True):
         poke(a := np.zeros(3), 3)
     assert not a.any()
     poke(a, 2)
