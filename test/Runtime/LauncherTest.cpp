@@ -164,9 +164,9 @@ TEST_F(Launcher, LaunchesInFlightShareNoWorkspace) {
 }
 
 TEST_F(Launcher, HostThreadsGetWorkspacesOfTheirOwn) {
-  std::vector<std::jthread> threads;
-  for (uint64_t id = 0; id < 4; ++id)
-    threads.emplace_back([this, id] {
+  std::array<std::jthread, 4> threads;
+  for (uint64_t id = 0; id < threads.size(); ++id)
+    threads[id] = std::jthread([this, id] {
       for (uint64_t round = 1; round <= 50; ++round) {
         uint64_t bytes = round * 8192, seen = ~id;
         auto lease = device->workspaces().acquire(bytes).value();
