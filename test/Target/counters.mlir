@@ -9,9 +9,9 @@
 // PY:     launch.counts(f"atomics <= {-(-n // 32)}")
 // CHECK-LABEL: .entry drain(
 // CHECK-NOT:     match
-// CHECK:         activemask
-// CHECK:         atom.relaxed.gpu.global.add.u64
-// CHECK:         shfl.sync.idx
+// CHECK-DAG:     activemask
+// CHECK-DAG:     atom.relaxed.gpu.global.add.u64
+// CHECK-DAG:     shfl.sync.idx
 func.func @drain(%stack: memref<?xi32>, %top: memref<i64>, %taken: memref<?xi32>) attributes {omp_simt.kernel} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

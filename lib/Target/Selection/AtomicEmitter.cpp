@@ -58,7 +58,9 @@ static void closeLoop(IRBuilderBase &builder, Value *finished, BasicBlock *loop,
 bool AtomicEmitter::isRegular(Type *type) const {
   uint64_t bytes =
       builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(type);
-  return bytes <= 8 && bytes <= access.alignment.value();
+  // A byte is updated through its word, and only accesses of one size are
+  // atomic with respect to each other.
+  return bytes > 1 && bytes <= 8 && bytes <= access.alignment.value();
 }
 
 /// Empty if PTX has no such instruction.
@@ -154,30 +156,52 @@ Value *AtomicEmitter::emitLoop(IntegerType *type, bool mayNotChange,
   return seen;
 }
 
-/// Works on the aligned word around the byte.
-Value *AtomicEmitter::updateByte(bool mayNotChange,
-                                 function_ref<Value *(Value *)> update) {
-  IntegerType *wordType = builder.getInt32Ty();
-  Value *shift = builder.CreateShl(
-      builder.CreateAnd(builder.CreatePtrToInt(access.address, wordType), 3),
-      3);
-  auto extract = [&](Value *word) {
-    return builder.CreateTrunc(builder.CreateLShr(word, shift),
-                               builder.getInt8Ty());
-  };
+AtomicEmitter AtomicEmitter::forEnclosingWord() const {
   AtomicAccess word = access;
   word.address =
       builder.CreateIntrinsic(access.address->getType(), Intrinsic::ptrmask,
                               {access.address, builder.getInt64(~uint64_t{3})});
   word.alignment = Align(4);
-  return extract(AtomicEmitter(builder, word, capability)
-                     .emitLoop(wordType, mayNotChange, [&](Value *old) {
-                       Value *byte = extract(old);
-                       Value *flips = builder.CreateZExt(
-                           builder.CreateXor(byte, update(byte)), wordType);
-                       return builder.CreateXor(
-                           old, builder.CreateShl(flips, shift));
-                     }));
+  return {builder, word, capability};
+}
+
+Value *AtomicEmitter::getShiftInWord() const {
+  Value *address = builder.CreatePtrToInt(access.address, builder.getInt32Ty());
+  return builder.CreateShl(builder.CreateAnd(address, 3), 3);
+}
+
+static Value *extractByte(IRBuilderBase &builder, Value *word, Value *shift) {
+  return builder.CreateTrunc(builder.CreateLShr(word, shift),
+                             builder.getInt8Ty());
+}
+
+Value *AtomicEmitter::updateByte(bool mayNotChange,
+                                 function_ref<Value *(Value *)> update) {
+  IntegerType *wordType = builder.getInt32Ty();
+  Value *shift = getShiftInWord();
+  Value *found =
+      forEnclosingWord().emitLoop(wordType, mayNotChange, [&](Value *word) {
+        Value *byte = extractByte(builder, word, shift);
+        Value *flips =
+            builder.CreateZExt(builder.CreateXor(byte, update(byte)), wordType);
+        return builder.CreateXor(word, builder.CreateShl(flips, shift));
+      });
+  return extractByte(builder, found, shift);
+}
+
+Value *AtomicEmitter::read(IntegerType *type) {
+  if (type->getBitWidth() == 8) {
+    Value *word = forEnclosingWord().read(builder.getInt32Ty());
+    return extractByte(builder, word, getShiftInWord());
+  }
+  if (!isRegular(type)) {
+    Value *zero = ConstantInt::get(type, 0);
+    return compareAndSwap(zero, zero);
+  }
+  LoadInst *load =
+      builder.CreateAlignedLoad(type, access.address, access.alignment);
+  load->setAtomic(access.ordering, access.scope);
+  return load;
 }
 
 /// Lanes are scheduled independently, so those of one warp may compete.
@@ -262,8 +286,7 @@ Value *AtomicEmitter::readModifyWrite(AtomicRMWInst::BinOp kind, Value *operand,
                            needed);
 
   Type *type = operand->getType();
-  IntegerType *bits = builder.getIntNTy(
-      builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type));
+  IntegerType *bits = getBitsType(builder, type);
   if (kind == AtomicRMWInst::Xchg && type != bits)
     return builder.CreateBitOrPointerCast(
         readModifyWrite(kind, builder.CreateBitOrPointerCast(operand, bits),

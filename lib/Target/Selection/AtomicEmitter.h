@@ -28,6 +28,8 @@ public:
   /// Whether one load or store instruction can access a `type`.
   bool isRegular(llvm::Type *type) const;
 
+  llvm::Value *read(llvm::IntegerType *type);
+
   /// Returns the old value; null is allowed if it is not `needed`.
   llvm::Value *readModifyWrite(llvm::AtomicRMWInst::BinOp kind,
                                llvm::Value *operand, bool needed);
@@ -46,6 +48,8 @@ private:
   llvm::Value *
   updateByte(bool mayNotChange,
              llvm::function_ref<llvm::Value *(llvm::Value *)> update);
+  AtomicEmitter forEnclosingWord() const;
+  llvm::Value *getShiftInWord() const;
   llvm::Value *compareAndSwapLocked(llvm::Value *expected,
                                     llvm::Value *desired);
 
@@ -53,6 +57,13 @@ private:
   AtomicAccess access;
   unsigned capability;
 };
+
+/// The integer type of the size of `type`.
+inline llvm::IntegerType *getBitsType(llvm::IRBuilderBase &builder,
+                                      llvm::Type *type) {
+  return builder.getIntNTy(
+      builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type));
+}
 
 /// Adds the constant `step` for each lane that is here, with one atomic for
 /// all that have the same address. `add` emits it, for an amount.

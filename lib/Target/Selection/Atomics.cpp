@@ -109,7 +109,6 @@ public:
 
 private:
   Value *selectUpdate(AtomicRMWInst *update, AtomicEmitter &emitter);
-  Value *selectSwap(Value *expected, Value *desired, AtomicEmitter &emitter);
 
   IRBuilder<> builder;
   unsigned capability;
@@ -142,17 +141,6 @@ Value *Selector::selectUpdate(AtomicRMWInst *update, AtomicEmitter &emitter) {
       });
 }
 
-Value *Selector::selectSwap(Value *expected, Value *desired,
-                            AtomicEmitter &emitter) {
-  Type *bits = builder.getIntNTy(
-      builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(
-          expected->getType()));
-  Value *expectedBits = builder.CreateBitOrPointerCast(expected, bits);
-  Value *desiredBits = builder.CreateBitOrPointerCast(desired, bits);
-  return builder.CreateBitOrPointerCast(
-      emitter.compareAndSwap(expectedBits, desiredBits), expected->getType());
-}
-
 void Selector::select(Instruction *atomic, unsigned space) {
   builder.SetInsertPoint(atomic);
   auto makeEmitter = [&](auto *op, AtomicOrdering ordering) {
@@ -171,18 +159,20 @@ void Selector::select(Instruction *atomic, unsigned space) {
   } else if (auto *swap = dyn_cast<AtomicCmpXchgInst>(atomic)) {
     AtomicEmitter emitter = makeEmitter(swap, swap->getMergedOrdering());
     Value *expected = swap->getCompareOperand();
-    Value *seen = selectSwap(expected, swap->getNewValOperand(), emitter);
+    Type *bits = getBitsType(builder, expected->getType());
+    Value *expectedBits = builder.CreateBitOrPointerCast(expected, bits);
+    Value *desiredBits =
+        builder.CreateBitOrPointerCast(swap->getNewValOperand(), bits);
+    Value *seen = builder.CreateBitOrPointerCast(
+        emitter.compareAndSwap(expectedBits, desiredBits), expected->getType());
     Value *swapped = builder.CreateICmpEQ(seen, expected);
     result = builder.CreateInsertValue(
         builder.CreateInsertValue(PoisonValue::get(swap->getType()), seen, 0),
         swapped, 1);
   } else if (auto *load = dyn_cast<LoadInst>(atomic)) {
     AtomicEmitter emitter = makeEmitter(load, load->getOrdering());
-    if (emitter.isRegular(load->getType()))
-      return load->setAlignment(
-          load->getDataLayout().getABITypeAlign(load->getType()));
-    Value *zero = Constant::getNullValue(load->getType());
-    result = selectSwap(zero, zero, emitter);
+    result = builder.CreateBitOrPointerCast(
+        emitter.read(getBitsType(builder, load->getType())), load->getType());
   } else {
     auto *store = cast<StoreInst>(atomic);
     Value *value = store->getValueOperand();

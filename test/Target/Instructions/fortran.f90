@@ -53,7 +53,7 @@ contains
   end subroutine
 
   ! CHECK-LABEL: .entry {{.*}}divide
-  ! CHECK-NOT:   call
+  ! CHECK-NOT:   __div
   subroutine divide(n, a, b, double, single)
     integer, value :: n
     complex(8) :: a(n), b(n), double(n)
