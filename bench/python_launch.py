@@ -43,6 +43,14 @@ class Foreign:
         self.__cuda_array_interface__ = array.__cuda_array_interface__
 
 
+class Packed:
+    """The time includes our own export, which stands in for the other library's."""
+
+    def __init__(self, array: omp_simt.DeviceArray) -> None:
+        self.__dlpack__ = array.__dlpack__
+        self.__dlpack_device__ = array.__dlpack_device__
+
+
 def idle_device() -> omp_simt.Device:
     with tempfile.TemporaryDirectory() as directory:
         library, simulator = Path(directory, "idle.so"), LIBRARIES / "simulator"
@@ -75,6 +83,7 @@ def main() -> None:
     cases = {
         "DeviceArray": resident,
         "__cuda_array_interface__": tuple(map(Foreign, resident)),
+        "DLPack, with the export": tuple(map(Packed, resident)),
         "NumPy, with the driver's allocations and copies": host,
     }
     results = {}

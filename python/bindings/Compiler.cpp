@@ -116,15 +116,21 @@ private:
   std::string &text;
 };
 
-/// Passes that run on nested ops together make one stage.
+/// Passes that run on nested ops together make one stage, and those that
+/// another pass runs make none: the IR need not be valid after them.
 struct StageRecorder : PassInstrumentation {
   StageRecorder(const OwnedModule &root, Outcome &outcome)
       : root(root), outcome(outcome) {}
 
-  void runAfterPass(Pass *pass, Operation *op) override {
-    if (!pass->getArgument().empty())
+  void runBeforePass(Pass *pass, Operation *op) override {
+    // Only the adaptors that visit nested ops have no name.
+    if (!pass->getArgument().empty() && depth++ == 0)
       names.insert(pass->getArgument());
-    if (op != root.op.get())
+  }
+
+  void runAfterPass(Pass *pass, Operation *op) override {
+    depth -= !pass->getArgument().empty();
+    if (depth != 0 || op != root.op.get())
       return;
     outcome.stages.emplace_back(llvm::join(names, ", "),
                                 own(root.context, root.op.get().clone()));
@@ -134,6 +140,7 @@ struct StageRecorder : PassInstrumentation {
   const OwnedModule &root;
   Outcome &outcome;
   SetVector<StringRef> names;
+  unsigned depth = 0;
 };
 
 } // namespace

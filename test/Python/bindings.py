@@ -81,6 +81,7 @@ def test_passes_give_a_new_module():
 def test_all_that_a_program_shows(program):
     assert program.kernels == ["scale"]
     assert "omp.simd" in str(program.stages[0].module)
+    assert all(simt.parse(str(stage.module)) for stage in program.stages)
     assert str(program.stages[-1].module) == str(program.lowered)
     assert any("omp_simt.lane_id" in str(stage.module) for stage in program.stages)
     assert "ptx_kernel void @scale" in program.llvm_ir

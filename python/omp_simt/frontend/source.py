@@ -6,6 +6,7 @@ import ast
 import builtins
 import inspect
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -37,7 +38,8 @@ class Source:
         # A notebook cell's directory changes with each restart, which would
         # defeat the disk cache.
         on_disk = os.path.exists(code.co_filename)
-        self.file = code.co_filename if on_disk else os.path.basename(code.co_filename)
+        name = re.sub(r"^(\d+)\.py$", r"<cell \1>", os.path.basename(code.co_filename))
+        self.file = code.co_filename if on_disk else name
         self.lines: dict[int, str] = {}
         start = Location(self, code.co_firstlineno, 1)
         try:
