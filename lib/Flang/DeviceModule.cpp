@@ -19,6 +19,13 @@ bool mlir::omp_simt::isDeclareTarget(Operation *symbol) {
              omp::DeclareTargetDeviceType::host;
 }
 
+SmallVector<Operation *> mlir::omp_simt::getNamedOps(ModuleOp module) {
+  return llvm::filter_to_vector(
+      llvm::make_pointer_range(module.getOps()), [](Operation *op) {
+        return op->hasAttr(SymbolTable::getSymbolAttrName());
+      });
+}
+
 bool mlir::omp_simt::isDefined(LLVM::GlobalOp global) {
   return global.getValueOrNull() || global.getInitializerBlock();
 }

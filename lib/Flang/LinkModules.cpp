@@ -40,12 +40,13 @@ static Strength getStrength(Operation *symbol) {
 static void renameLocals(ModuleOp module, unsigned number,
                          const DenseMap<StringAttr, unsigned> &nameCounts) {
   DenseMap<StringAttr, FlatSymbolRefAttr> names;
-  for (auto symbol : module.getOps<SymbolOpInterface>()) {
-    StringAttr name = symbol.getNameAttr();
+  for (Operation *symbol : getNamedOps(module)) {
+    StringAttr name = SymbolTable::getSymbolName(symbol);
     if (getStrength(symbol) != Strength::Local || nameCounts.lookup(name) == 1)
       continue;
-    symbol.setName((name.getValue() + "$" + Twine(number)).str());
-    names[name] = FlatSymbolRefAttr::get(symbol.getNameAttr());
+    SymbolTable::setSymbolName(symbol,
+                               (name.getValue() + "$" + Twine(number)).str());
+    names[name] = FlatSymbolRefAttr::get(SymbolTable::getSymbolName(symbol));
   }
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](FlatSymbolRefAttr reference) -> Attribute {
@@ -111,23 +112,23 @@ OwningOpRef<ModuleOp> mlir::omp_simt::linkModules(ArrayRef<ModuleOp> modules) {
           << "the other one is here";
       return nullptr;
     }
-    for (auto symbol : module.getOps<SymbolOpInterface>())
-      ++nameCounts[symbol.getNameAttr()];
+    for (Operation *symbol : getNamedOps(module))
+      ++nameCounts[SymbolTable::getSymbolName(symbol)];
   }
 
   SymbolTable symbols(*program);
   for (auto [number, module] :
        llvm::enumerate(SmallVector<ModuleOp>(modules))) {
     renameLocals(module, number, nameCounts);
-    for (auto symbol :
-         llvm::make_early_inc_range(module.getOps<SymbolOpInterface>())) {
-      if (Operation *first = symbols.lookup(symbol.getNameAttr())) {
+    for (Operation *symbol : getNamedOps(module)) {
+      if (Operation *first =
+              symbols.lookup(SymbolTable::getSymbolName(symbol))) {
         FailureOr<bool> isBetter = replaces(symbol, first);
         if (failed(isBetter))
           return nullptr;
         // Any file may say that a variable is on the device.
         auto [kept, dropped] =
-            *isBetter ? std::pair(&*symbol, first) : std::pair(first, &*symbol);
+            *isBetter ? std::pair(symbol, first) : std::pair(first, symbol);
         if (isDeclareTarget(dropped))
           kept->setAttr(kDeclareTargetAttr,
                         dropped->getAttr(kDeclareTargetAttr));

@@ -1,8 +1,8 @@
 // RUN: simt-opt %s --omp-simt-outline-targets | FileCheck %s --implicit-check-not=omp.target
 // RUN: %run-kernels %s
 
-// PY: declare("scale_target", "index", "f32", "memref<?xf32>")
-// PY: declare("scale_target1", "memref<?xf32>")
+// PY: scale_target = declare("scale_target", "index", "f32", "memref<?xf32>")
+// PY: scale_target1 = declare("scale_target1", "memref<?xf32>")
 // PY: x = random(f32, 70)
 // PY: scale_target(70, 3, inout(x, 3 * x))
 // PY: scale_target1(inout(x[:1], [0]))

@@ -79,9 +79,9 @@ Constant *TableBuilder::describe(Operation *kernel, bool prints) {
 /// The top-level ops from which an output statement can be reached.
 static SetVector<StringAttr> findPrintingSymbols(ModuleOp program) {
   DenseMap<StringAttr, SmallVector<StringAttr>> users;
-  for (auto symbol : program.getOps<SymbolOpInterface>())
+  for (Operation *symbol : getNamedOps(program))
     forEachReference(symbol, [&](StringAttr name) {
-      users[name].push_back(symbol.getNameAttr());
+      users[name].push_back(SymbolTable::getSymbolName(symbol));
     });
   SetVector<StringAttr> printing;
   for (StringRef name : {"_FortranAioBeginExternalListOutput", "printf"})
@@ -103,10 +103,10 @@ void TableBuilder::registerProgram(ModuleOp program,
   }
   SetVector<StringAttr> printing = findPrintingSymbols(program);
   SmallVector<Constant *> kernelRecords;
-  for (auto symbol : program.getOps<SymbolOpInterface>())
+  for (Operation *symbol : getNamedOps(program))
     if (isKernel(symbol))
-      kernelRecords.push_back(
-          describe(symbol, printing.contains(symbol.getNameAttr())));
+      kernelRecords.push_back(describe(
+          symbol, printing.contains(SymbolTable::getSymbolName(symbol))));
   Constant *table = addressOf(record(
       {builder.getInt64(::omp_simt::kProgramTableVersion),
        addressOf(record(imageRecords)), builder.getInt64(imageRecords.size()),

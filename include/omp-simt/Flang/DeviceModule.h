@@ -23,6 +23,10 @@ bool isDeviceModule(ModuleOp module);
 /// Whether `symbol` is marked `declare target` for the device.
 bool isDeclareTarget(Operation *symbol);
 
+/// The top-level ops that have a name. Unlike `SymbolOpInterface`, this covers
+/// `omp.private`.
+SmallVector<Operation *> getNamedOps(ModuleOp module);
+
 bool isDefined(LLVM::GlobalOp global);
 
 /// Visits the name of each top-level op that `op` or its regions refer to.
