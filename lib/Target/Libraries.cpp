@@ -3,6 +3,8 @@
 #include "Stages.h"
 
 #include "omp-simt/Target/Conventions.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileSystem.h"
@@ -81,6 +83,23 @@ static LogicalResult linkFile(llvm::Module &module, StringRef file,
       }));
 }
 
+/// libdevice asks whether its square roots must be exact. nvcc says yes, and
+/// LLVM would say no.
+static void requireExactSquareRoots(llvm::Module &module) {
+  llvm::Function *reflect = module.getFunction("__nvvm_reflect");
+  if (!reflect)
+    return;
+  for (llvm::User *user : llvm::make_early_inc_range(reflect->users())) {
+    auto *call = dyn_cast<llvm::CallInst>(user);
+    StringRef question;
+    if (call && llvm::getConstantStringInfo(call->getArgOperand(0), question) &&
+        question == "__CUDA_PREC_SQRT") {
+      call->replaceAllUsesWith(llvm::ConstantInt::get(call->getType(), 1));
+      call->eraseFromParent();
+    }
+  }
+}
+
 LogicalResult mlir::omp_simt::linkLibraries(llvm::Module &module,
                                             const TargetOptions &options,
                                             Location loc) {
@@ -100,5 +119,8 @@ LogicalResult mlir::omp_simt::linkLibraries(llvm::Module &module,
     return emitError(loc)
            << "cannot find libdevice.10.bc, which the math functions need; set "
               "CUDA_HOME, or install the Python package nvidia-nvvm";
-  return linkFile(module, *libdevice, loc);
+  if (failed(linkFile(module, *libdevice, loc)))
+    return failure();
+  requireExactSquareRoots(module);
+  return success();
 }

@@ -13,6 +13,7 @@ rows = Catalogue(
     """
     !pair = !llvm.struct<(f64, f64)>
     llvm.func @tgamma(f64) -> f64
+    llvm.func @sqrtf(f32) -> f32
     llvm.func @hypotf(f32, f32) -> f32
     llvm.func @__divdc3(f64, f64, f64, f64) -> !pair
     """
@@ -138,6 +139,7 @@ rows.add(
     valid=lambda a: (a > 1e-9) & (a < 100),
     ulp=16,
 )
+rows.add("c_sqrt", "f32 -> f32", "%r = llvm.call @sqrtf(%a) : (f32) -> f32", np.sqrt, "sqrt.rn.f32")
 rows.add(
     "c_hypot",
     "f32 f32 -> f32",
