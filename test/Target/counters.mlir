@@ -1,6 +1,7 @@
 // Append and consume counters, and additions of a constant: one atomic per warp.
 
 // RUN: simt-translate --mlir-to-ptx %s | FileCheck %s
+// RUN: simt-opt --omp-simt-to-nvvm %s | mlir-translate --mlir-to-llvmir | llc -mcpu=sm_90 | grep atom
 // RUN: %run-kernels %s --lanes=1,8,32
 
 // PY: for n in 0, 1, 33, 200:

@@ -14,7 +14,7 @@ program main
   implicit none
   integer, parameter :: n = 100
   integer :: i, counter, highest, flipped, last, tickets(n), before(n)
-  integer(1) :: bytes(3)
+  integer(1) :: bytes(4)
   integer(2) :: short
   integer(8) :: parity
   real :: lowest
@@ -61,7 +61,7 @@ program main
   if (counter /= n .or. any([(count(tickets == i) /= 1, i = 1, n)])) error stop 1
   if (any([(count([before, last] == i) /= 1, i = 0, n)])) error stop 2
   if (highest /= 100 .or. flipped /= 7) error stop 3
-  if (any(bytes /= [66, 68, 66]) .or. short /= -5050 .or. parity /= 100 * 2_8**33) error stop 4
+  if (any(bytes /= [66, 68, 66, 0]) .or. short /= -5050 .or. parity /= 100 * 2_8**33) error stop 4
   if (lowest /= -49.5 .or. total /= 2525) error stop 5
   if (z /= (5050, -100) .or. w /= (-200, -5050) .or. .not. found) error stop 6
   print '(a)', 'ok'
