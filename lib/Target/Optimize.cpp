@@ -33,6 +33,20 @@ static void prepareSymbols(Module &module) {
   }
 }
 
+/// LLVM moves a load of a global variable out of the branch that guards it,
+/// since a race on an unused value is harmless in its memory model. In PTX's it
+/// is not. Marking functions for the thread sanitizer, which never runs, stops
+/// that; all get the mark, because only equal ones are inlined.
+static void forbidSpeculativeLoads(Module &module) {
+  if (all_of(module.globals(), [](const GlobalVariable &global) {
+        return global.isConstant() || global.use_empty();
+      }))
+    return;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      function.addFnAttr(Attribute::SanitizeThread);
+}
+
 /// Passes that run within LLVM's pipeline.
 static void registerExtensions(PassBuilder &builder) {
   builder.registerPeepholeEPCallback(
@@ -55,6 +69,7 @@ static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
 void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
                               const TargetOptions &options) {
   prepareSymbols(module);
+  forbidSpeculativeLoads(module);
 
   // A lane has no vector unit; the back end merges loads and stores itself.
   PipelineTuningOptions tuning;

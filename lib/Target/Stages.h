@@ -26,6 +26,9 @@ void attachLineTables(ModuleOp module);
 LogicalResult linkLibraries(llvm::Module &module, const TargetOptions &options,
                             Location loc);
 
+/// Makes `printf` call `vprintf`, which the driver provides.
+void lowerPrintf(llvm::Module &module);
+
 /// Runs LLVM's pipeline with our passes in it.
 void optimize(llvm::Module &module, llvm::TargetMachine &machine,
               const TargetOptions &options);

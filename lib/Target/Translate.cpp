@@ -130,6 +130,7 @@ static FailureOr<std::string> runStages(ModuleOp source,
       failed(verify(*module, loc)))
     return failure();
 
+  lowerPrintf(*module);
   optimize(*module, *machine, options);
   if (hasErrors() || failed(checkSelectable(*module, loc)) ||
       failed(verify(*module, loc)))
