@@ -1,0 +1,1 @@
+"""Differential testing: random kernels against a sequential reference."""
