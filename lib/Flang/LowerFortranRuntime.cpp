@@ -104,8 +104,9 @@ static bool isPlainFor(StringRef routine, LLVM::GlobalOp type) {
     }
     return false;
   };
+  bool initializes = routine == "Initialize" || routine.ends_with("Allocate");
   return type.getInitializerBlock() && isSet(NoDestruction) &&
-         (!routine.ends_with("Allocate") || isSet(NoInitialization)) &&
+         (!initializes || isSet(NoInitialization)) &&
          (!routine.starts_with("Assign") || isSet(NoDefinedAssignment));
 }
 

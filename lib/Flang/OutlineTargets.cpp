@@ -53,6 +53,7 @@ private:
   SymbolTableCollection &symbols;
   ModuleOp module;
   bool forLibomptarget;
+  bool takesThreadLimit = false;
   Emitter emit;
   Region body;
   /// From the host's addresses and `omp.map.info` results to the kernel's.
@@ -168,27 +169,25 @@ FailureOr<SmallVector<Value>> Outliner::getPrivateOriginals() {
   return originals;
 }
 
-/// Hands the target's `thread_limit` to its teams. libomptarget's launches get
-/// a limit that is not constant from the host.
+/// Hands the target's `thread_limit` to its teams, or to a new single team.
 void Outliner::keepThreadLimit() {
   Value limit = target.getThreadLimit();
-  if (!limit)
-    return;
-  APInt constant;
-  if (matchPattern(limit, m_ConstantInt(&constant)))
-    limit = emit.i32(constant.getSExtValue());
-  else if (forLibomptarget)
-    return;
-  else
-    limit = addParameter(limit.getType());
-
   Region &region = target.getRegion();
-  auto existing = region.getOps<omp::TeamsOp>();
-  if (!existing.empty()) {
-    if (!(*existing.begin()).getThreadLimit())
-      (*existing.begin()).getThreadLimitMutable().assign(limit);
+  auto all = region.getOps<omp::TeamsOp>();
+  omp::TeamsOp existing = all.empty() ? nullptr : *all.begin();
+  if (!limit || (existing && existing.getThreadLimit()))
     return;
+  if (APInt constant; matchPattern(limit, m_ConstantInt(&constant))) {
+    limit = emit.i32(constant.getSExtValue());
+  } else {
+    takesThreadLimit = forLibomptarget;
+    limit = forLibomptarget ? emit.zextOrTrunc(addParameter(emit.getI64Type()),
+                                               emit.getI32Type())
+                            : addParameter(limit.getType());
   }
+
+  if (existing)
+    return existing.getThreadLimitMutable().assign(limit);
   omp::TeamsOperands operands;
   operands.numTeamsUpper = emit.i32(1);
   operands.threadLimit = limit;
@@ -217,6 +216,8 @@ Operation *Outliner::createFunction(StringRef name) {
   kernel->setAttr(kKernelAttr, builder.getUnitAttr());
   if (forLibomptarget)
     kernel->setAttr(kManagedLaunchAttr, builder.getUnitAttr());
+  if (takesThreadLimit)
+    kernel->setAttr(kTakesThreadLimitAttr, builder.getUnitAttr());
   return kernel;
 }
 

@@ -113,14 +113,17 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
                                   int device, const KernelArguments &original) {
   OMP_SIMT_ASSIGN_OR_RETURN(loaded, Registry::get().load(region, device));
   const Kernel &kernel = *loaded->kernel;
-  OMP_SIMT_RETURN_IF_ERROR(checkParameters(kernel, original));
-  OMP_SIMT_ASSIGN_OR_RETURN(shape, kernel.shape(readRequest(original)));
+  LaunchRequest request = readRequest(original);
+  ExtendedArguments extended(original);
+  if (region.record->takesThreadLimit)
+    extended.append(request.threadLimit ? request.threadLimit : kMaxBlockSize);
+  OMP_SIMT_RETURN_IF_ERROR(checkParameters(kernel, extended.arguments));
+  OMP_SIMT_ASSIGN_OR_RETURN(shape, kernel.shape(request));
   if (kernel.info().has(LaunchInfo::IsRecursive))
     OMP_SIMT_RETURN_IF_ERROR(loaded->device->reserveCallStack(
         callStackBytes(shape, kernel.localBytes())));
 
   // A kernel without libomptarget's own record gets exactly this shape.
-  ExtendedArguments extended(original);
   extended.arguments.teams[0] = shape.grid;
   extended.arguments.threadLimit[0] = shape.block;
   std::optional<WorkspacePool::Lease> workspace;

@@ -51,7 +51,8 @@ contains
     square = status + 3
     allocate (square(1, 1), stat=status)
     allocate (twin, source=grown)
-    others = [point(n, 2), point(3, 4)]
+    others(1) = point(n, 2)
+    others(2) = point(3, 4)
     call copy_points(points, others(2:1:-1))
     digest = sum(square) + merge(1000, 0, status /= 0) + 7*points(2)%x + merge(1, 0, associated(p, q))
     do k = 1, size(twin)

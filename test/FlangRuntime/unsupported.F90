@@ -1,7 +1,8 @@
 ! RUN: rm -rf %t && mkdir %t && cd %t
 ! RUN: not simt-flang %s -DIO 2>&1 | FileCheck %s --check-prefix=IO
 ! RUN: not simt-flang %s -DROUTINE 2>&1 | FileCheck %s --check-prefix=ROUTINE
-! RUN: not simt-flang %s -DHOST 2>&1 | FileCheck %s --check-prefix=HOST
+! RUN: echo 'subroutine elsewhere(a); end' > elsewhere.f90
+! RUN: not simt-flang %s elsewhere.f90 -DHOST 2>&1 | FileCheck %s --check-prefix=HOST
 ! RUN: test ! -e a.out
 program unsupported
   implicit none
@@ -22,18 +23,13 @@ program unsupported
   ! IO: unsupported.F90:[[# @LINE + 1]]:3: error: the device can write only to the standard units
   write (11, *) i
 #elif defined(ROUTINE)
-  ! ROUTINE: unsupported.F90:[[# @LINE + 1]]:8: error: this needs '_FortranARandomNumber'
+  ! ROUTINE: unsupported.F90:[[# @LINE + 1]]:3: error: this needs '_FortranARandomNumber'
   call random_number(a)
   ! ROUTINE: unsupported.F90:[[# @LINE + 1]]:3: error: {{.*}} cannot handle 'list'
   first = second
 #else
-  ! HOST: unsupported.F90:[[# @LINE + 1]]:8: error: 'elsewhere' has no device code; mark it '!$omp declare target'
+  ! HOST: unsupported.F90:[[# @LINE + 1]]:3: error: 'elsewhere' has no device code; mark it '!$omp declare target'
   call elsewhere(a)
 #endif
   !$omp end target
 end program
-
-subroutine elsewhere(a) bind(c, name='elsewhere_')
-  real :: a(4)
-  a = 1
-end subroutine

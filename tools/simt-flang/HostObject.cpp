@@ -73,7 +73,8 @@ Constant *TableBuilder::describe(Operation *kernel, bool prints) {
                  text(llvm::formatv(";{0};{1};{2};{3};;", file, name,
                                     place.getLine(), place.getColumn())
                           .str()),
-                 flush});
+                 flush,
+                 builder.getInt64(kernel->hasAttr(kTakesThreadLimitAttr))});
 }
 
 /// The top-level ops from which an output statement can be reached.

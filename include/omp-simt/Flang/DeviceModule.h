@@ -13,6 +13,10 @@ namespace mlir::omp_simt {
 
 inline constexpr StringLiteral kDeclareTargetAttr = "omp.declare_target";
 
+/// On a kernel: its last parameter is the target's `thread_limit`, which the
+/// launcher adds to libomptarget's arguments.
+inline constexpr StringLiteral kTakesThreadLimitAttr = "takes_thread_limit";
+
 /// Ends the name of the pointer that stands for a `declare target link`
 /// variable on the device.
 inline constexpr StringLiteral kLinkSuffix = "_decl_tgt_ref_ptr";

@@ -29,6 +29,8 @@ struct KernelRecord {
   const char *location;
   /// Set if the kernel prints: Fortran's `flush`, which takes a unit.
   void (*flushUnit)(int32_t);
+  /// Whether the thread limit follows the mapped arguments.
+  uint64_t takesThreadLimit;
 };
 
 /// libomptarget's `__tgt_offload_entry`.

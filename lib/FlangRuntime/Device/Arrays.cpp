@@ -192,6 +192,13 @@ OMP_SIMT_ROUTINE(int, PointerDeallocate, Descriptor &object, bool hasStat,
   return deallocate(object, hasStat);
 }
 
+// Flang calls these even for types that leave them nothing to do.
+OMP_SIMT_ROUTINE(void, Initialize, const Descriptor &object, const char *,
+                 int) {
+  checkType(object);
+}
+OMP_SIMT_ROUTINE(void, Destroy, const Descriptor &object) { checkType(object); }
+
 OMP_SIMT_ROUTINE(bool, IsContiguous, const Descriptor &array) {
   int64_t bytes = array.elementBytes;
   bool isDense = true;

@@ -5,7 +5,7 @@ add_library(OmpSimtFlangDevice OBJECT Arrays.cpp Reals.cpp)
 target_compile_options(OmpSimtFlangDevice PRIVATE
   -emit-llvm -O2 -g0 -fno-builtin -fno-math-errno -fno-strict-aliasing
   -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables
-  -fno-stack-protector -fno-sanitize=all)
+  -fno-stack-protector -fno-sanitize=all "SHELL:-mllvm -inline-threshold=100000")
 
 set(text ${CMAKE_CURRENT_BINARY_DIR}/DeviceLibrary.mlir)
 add_custom_command(

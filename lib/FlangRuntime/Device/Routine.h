@@ -7,7 +7,7 @@
 /// Starts the definition of the routine that Flang calls `_FortranA<name>`.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define OMP_SIMT_ROUTINE(Result, name, ...)                                    \
-  extern "C" [[gnu::flatten]] Result _FortranA##name(__VA_ARGS__)
+  extern "C" Result _FortranA##name(__VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
