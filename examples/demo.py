@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).with_name("spmv.f90")
+HAS_GLOBAL_STACK = 1 << 3
 COUNTS = ("warp_instructions", "global_sectors", "local_accesses", "atomics", "barriers")
 
 
@@ -41,14 +42,17 @@ def measure(tools: Path, scratch: Path, on_gpu: bool, *flags: str) -> dict[str, 
     ptx = run(tools / "simt-flang", "-O2", *flags, "--print-ptx", SOURCE, "-o", program)
     simulated = run(tools / "simt-sim", "--stats", stats, "--", program)
     (launch,) = json.loads(stats.read_text())["launches"]
-    # The record's words are the version, the flags and the lanes.
-    (words,) = re.findall(r"_launch_info\[\d+\] = \{(.*)\}", ptx)
-    _, demands, lanes, *_ = map(int, words.split(","))
-    has_stack = demands & 8 or re.search(r"\.(local|shared)\b", ptx)
+    # The launch record starts with three 32-bit words: the version, the flags and the lanes.
+    (record,) = re.findall(r"_launch_info\[\d+\] = \{(.*)\}", ptx)
+    demands, lanes = map(int, record.split(",")[4:12:4])
+    blocks, threads = launch["grid"][0], launch["block"][0]
+    warps = blocks * threads // 32
+    has_stack = demands & HAS_GLOBAL_STACK or re.search(r"\.(local|shared)\b", ptx)
     return {
         "result": run(program) if on_gpu else simulated,
         "lanes per row": lanes,
-        "blocks x CUDA threads": f"{launch['grid'][0]} x {launch['block'][0]}",
+        "blocks x CUDA threads": f"{blocks} x {threads}",
+        "instructions per warp": f"{launch['warp_instructions'] // warps:,}",
         **{count.replace("_", " "): f"{launch[count]:,}" for count in COUNTS},
         "shuffles in the PTX": len(re.findall(r"\bshfl\.", ptx)),
         "calls in the PTX": len(re.findall(r"^\s*call\b", ptx, re.MULTILINE)),

@@ -64,6 +64,9 @@ def add_libraries(libraries, directory):
     for name, path in by_name.items():
         if not HOST_LIBRARY.match(name):
             shutil.copy(path, directory / name)
+    # libomp and libomptarget open each other by these names.
+    for library in directory.glob("libomp*.so.*"):
+        (directory / (library.name.split(".")[0] + ".so")).symlink_to(library.name)
 
 
 def add_bench(build, directory):

@@ -1,10 +1,10 @@
 """Runs the bundle's execution tests on the GPU, and prints a table."""
 
 import argparse
+import ctypes
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -62,6 +62,18 @@ def run_tests(options, prefix):
     return not problems
 
 
+def link_driver():
+    """libomptarget opens libcuda.so, a name that not every driver installation has."""
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    link = BUNDLE / "lib/libcuda.so"
+    link.unlink(missing_ok=True)
+    link.symlink_to(re.search(r"/.*libcuda\.so.*", Path("/proc/self/maps").read_text())[0])
+    return True
+
+
 def main():
     parser = argparse.ArgumentParser(prog="run", description=__doc__)
     parser.add_argument("filter", nargs="?", default="", help="a regex for the tests' names")
@@ -73,6 +85,7 @@ def main():
     )
     options = parser.parse_args()
 
+    has_driver = not options.simulator and link_driver()
     if options.bench is not None:
         bench = BUNDLE / "bench/run"
         if not bench.exists():
@@ -81,7 +94,7 @@ def main():
     if options.simulator:
         print("On the simulator")
         prefix = [os.path.abspath(options.simulator), "--"]
-    elif shutil.which("nvidia-smi"):
+    elif has_driver:
         query = ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]
         print("On", subprocess.run(query, stdout=subprocess.PIPE, text=True).stdout.strip())
         prefix = []
