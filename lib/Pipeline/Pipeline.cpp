@@ -29,6 +29,7 @@ static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {
   pm.addPass(createBindLoopsPass());
   pm.addPass(createChooseLanesPass({options.lanes}));
   pm.addPass(createSpecializeFunctionsPass());
+  pm.addPass(createOrderDependencesPass());
   pm.addPass(createLowerRuntimeCallsPass());
   pm.addPass(createLowerLoopsPass({options.remarks}));
   pm.addPass(createLowerSynchronizationPass());

@@ -76,6 +76,16 @@ def SpecializeFunctionsPass : Simt_Pass<"specialize"> {
   }];
 }
 
+def OrderDependencesPass : Simt_Pass<"order-dependences"> {
+  let summary = "Keep the lexically forward dependences of simd loops";
+  let description = [{
+    OpenMP lets an iteration depend on a statement further up in another
+    iteration of the same round, as in `a(i) = a(i + 1)`. Lanes do not run in
+    lockstep, so a barrier goes between accesses to one array that different
+    iterations may make to one element.
+  }];
+}
+
 def LowerRuntimeCallsPass : Simt_Pass<"lower-runtime-calls"> {
   let summary = "Lower calls of OpenMP's run-time routines";
   let description = "`omp_get_thread_num` and its like become queries.";

@@ -1,0 +1,214 @@
+// Keeps the lexically forward dependences of simd loops.
+
+#include "omp-simt/Analysis/MemoryAccess.h"
+#include "omp-simt/Analysis/SimdWidth.h"
+#include "omp-simt/Analysis/Subscripts.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
+#include "omp-simt/Dialect/SimtOps.h"
+#include "omp-simt/Transforms/Emitter.h"
+#include "omp-simt/Transforms/Passes.h"
+
+namespace mlir::omp_simt {
+#define GEN_PASS_DEF_ORDERDEPENDENCESPASS
+#include "omp-simt/Transforms/Passes.h.inc"
+} // namespace mlir::omp_simt
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+namespace {
+
+struct Access {
+  Subscript subscript;
+  int64_t bytes;
+  bool writes;
+  /// How many barriers of its iteration come before it.
+  unsigned phase = 0;
+  /// The step of the body that makes it.
+  size_t step = 0;
+};
+
+/// Numbers the barriers of an iteration, and pads each path to the same count:
+/// lanes that took different branches then still meet at each of them.
+class BodyOrderer {
+public:
+  BodyOrderer(omp::SimdOp simd, const Calls &calls, const DataLayout &layout)
+      : simd(simd), loop(cast<omp::LoopNestOp>(simd.getWrappedLoop())),
+        layout(layout), subscripts(loop, calls, layout) {}
+
+  void run() {
+    SmallVector<Block *> blocks(llvm::make_pointer_range(loop.getRegion()));
+    for (auto [index, block] : llvm::enumerate(blocks))
+      positions[block] = index;
+    for (size_t first = 0; first < blocks.size();) {
+      size_t length = getCycleLength(blocks, first);
+      if (length == 0)
+        visitBlock(blocks[first++]);
+      else
+        visitCycle(ArrayRef(blocks).slice(std::exchange(first, first + length),
+                                          length));
+    }
+    if (lastPhase != 0 && containsOp<omp::ScanOp, omp::OrderedRegionOp>(loop))
+      needsOneLane = true;
+    if (needsOneLane)
+      limitToOneLane(simd, "an iteration depends on an earlier one, at a place "
+                           "where lanes cannot wait for each other");
+    else if (lastPhase != 0)
+      insertBarriers(blocks);
+  }
+
+private:
+  /// The number of blocks from `first` on that branches lead back into.
+  size_t getCycleLength(ArrayRef<Block *> blocks, size_t first) {
+    size_t end = first;
+    for (size_t index = first; index == first || index < end; ++index)
+      for (Block *predecessor : blocks[index]->getPredecessors())
+        if (positions[predecessor] >= index)
+          end = std::max(end, positions[predecessor] + 1);
+    return end - first;
+  }
+
+  /// Variables of one iteration or one lane carry no dependence.
+  bool isOwn(Value address) {
+    Value base = getBaseAddress(address);
+    return simd.getRegion().isAncestor(base.getParentRegion()) &&
+           (isa<BlockArgument>(base)
+                ? !isa<omp::LoopNestOp>(base.getParentRegion()->getParentOp())
+                : isa<LLVM::AllocaOp>(base.getDefiningOp()));
+  }
+
+  void collect(Operation *root, SmallVectorImpl<Access> &accesses) {
+    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (isa<omp::OrderedRegionOp>(op))
+        return WalkResult::skip();
+      if (!isa<LLVM::LoadOp, LLVM::StoreOp>(op) || isAtomicOrVolatile(op))
+        return WalkResult::advance();
+      bool writes = isa<LLVM::StoreOp>(op);
+      Value address = op->getOperands().back();
+      Value value = writes ? op->getOperand(0) : op->getResult(0);
+      if (!isOwn(address))
+        accesses.push_back(
+            {subscripts.get(address),
+             static_cast<int64_t>(layout.getTypeSize(value.getType())),
+             writes});
+      return WalkResult::advance();
+    });
+  }
+
+  /// Records accesses that no barrier can separate. Returns their phase.
+  unsigned addStep(MutableArrayRef<Access> accesses, unsigned phase) {
+    ++steps;
+    SmallVector<std::pair<size_t, std::vector<Access> *>> added;
+    for (Access &access : accesses) {
+      std::vector<Access> &earlier = byBase[access.subscript.base];
+      for (const Access &other : earlier)
+        if (other.writes || access.writes)
+          phase = std::max(phase, getPhaseAfter(other, access));
+      access.step = steps;
+      added.emplace_back(earlier.size(), &earlier);
+      earlier.push_back(access);
+    }
+    for (auto [index, list] : added)
+      (*list)[index].phase = phase;
+    lastPhase = std::max(lastPhase, phase);
+    return phase;
+  }
+
+  unsigned getPhaseAfter(const Access &first, const Access &second) {
+    Subscripts::Distance distance = subscripts.getDistance(
+        first.subscript, second.subscript, std::max(first.bytes, second.bytes));
+    if (!distance.mayBeForward)
+      return 0;
+    if (first.step != steps)
+      return first.phase + 1;
+    // In an inner loop, a far or unknown distance is taken for another column.
+    needsOneLane |= distance.iterations && *distance.iterations < kWarpSize;
+    return 0;
+  }
+
+  unsigned getEntryPhase(Block *block) {
+    unsigned phase = 0;
+    for (Block *predecessor : block->getPredecessors())
+      phase = std::max(phase, atExit.lookup(predecessor));
+    return phase;
+  }
+
+  void visitBlock(Block *block) {
+    unsigned phase = atEntry[block] = getEntryPhase(block);
+    for (Operation &op : *block) {
+      SmallVector<Access, 0> accesses;
+      collect(&op, accesses);
+      unsigned next = addStep(accesses, phase);
+      if (next != phase)
+        barriers.emplace_back(&op, next - phase);
+      phase = next;
+    }
+    atExit[block] = phase;
+  }
+
+  void visitCycle(ArrayRef<Block *> blocks) {
+    SmallVector<Access, 0> accesses;
+    unsigned phase = 0;
+    for (Block *block : blocks) {
+      phase = std::max(phase, getEntryPhase(block));
+      for (Operation &op : *block)
+        collect(&op, accesses);
+    }
+    phase = addStep(accesses, phase);
+    for (Block *block : blocks)
+      atEntry[block] = atExit[block] = phase;
+  }
+
+  void insertBarriers(ArrayRef<Block *> blocks) {
+    for (Block *block : blocks) {
+      Operation *terminator = block->getTerminator();
+      if (isa<omp::YieldOp>(terminator))
+        barriers.emplace_back(terminator, lastPhase - atExit[block]);
+      for (BlockOperand &edge : terminator->getBlockOperands()) {
+        Block *target = edge.get();
+        if (atEntry[target] == atExit[block])
+          continue;
+        Emitter emit(terminator);
+        Block *padding =
+            emit.addBlockBefore(target, target->getArgumentTypes());
+        edge.set(padding);
+        emit.setInsertionPointToEnd(padding);
+        barriers.emplace_back(
+            emit.make<LLVM::BrOp>(padding->getArguments(), target),
+            atEntry[target] - atExit[block]);
+      }
+    }
+    for (auto [op, count] : barriers)
+      for (unsigned index = 0; index < count; ++index)
+        Emitter(op).make<BarrierOp>();
+  }
+
+  omp::SimdOp simd;
+  omp::LoopNestOp loop;
+  const DataLayout &layout;
+  Subscripts subscripts;
+  std::map<Polynomial, std::vector<Access>> byBase;
+  DenseMap<Block *, size_t> positions;
+  DenseMap<Block *, unsigned> atEntry, atExit;
+  SmallVector<std::pair<Operation *, unsigned>> barriers;
+  size_t steps = 0;
+  unsigned lastPhase = 0;
+  bool needsOneLane = false;
+};
+
+struct OrderDependences
+    : mlir::omp_simt::impl::OrderDependencesPassBase<OrderDependences> {
+  void runOnOperation() override {
+    Calls calls(getOperation());
+    DataLayout layout(getOperation());
+    // Iterations that are shared out between threads, or declared concurrent,
+    // have no dependences; a body with group ops keeps its own order.
+    for (auto simd : collectOps<omp::SimdOp>(getOperation()))
+      if (!simd.isComposite() && !simd.getOrder() &&
+          !simd->hasAttr(kSerialAttr) && getGroupWidth(simd) != 1U &&
+          getSafeWidth(simd).lanes > 1 && !containsOp<GroupOpInterface>(simd))
+        BodyOrderer(simd, calls, layout).run();
+  }
+};
+
+} // namespace
