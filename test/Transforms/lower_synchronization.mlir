@@ -1,0 +1,33 @@
+// RUN: simt-opt %s --omp-simt-choose-lanes --omp-simt-specialize --omp-simt-lower-synchronization | FileCheck %s
+
+// CHECK-LABEL: @kernel
+llvm.func @kernel(%out: !llvm.ptr, %x: i32) attributes {omp_simt.kernel} {
+  // A team's sequential code has no one to wait for.
+  // CHECK-NEXT: omp.parallel
+  omp.barrier
+  omp.parallel {
+    // CHECK: omp_simt.group_id
+    // CHECK: llvm.cond_br
+    // CHECK: llvm.store %arg1, %arg0
+    // CHECK: omp_simt.team_barrier
+    omp.single {
+      llvm.store %x, %out : i32, !llvm.ptr
+      omp.terminator
+    }
+    // CHECK: llvm.atomicrmw xchg {{.*}} syncscope("device") acquire
+    // CHECK: llvm.store %arg1, %arg0
+    // CHECK: llvm.store {{.*}} atomic syncscope("device") release
+    omp.critical {
+      omp.task {
+        llvm.store %x, %out : i32, !llvm.ptr
+        omp.terminator
+      }
+      omp.terminator
+    }
+    // CHECK-NEXT: llvm.fence syncscope("device") seq_cst
+    omp.taskwait
+    omp.flush
+    omp.terminator
+  }
+  llvm.return
+}
