@@ -15,7 +15,7 @@ from .cache import cached_ptx
 from .devices import Device
 from .errors import ArgumentError
 from .frontend.source import Source
-from .frontend.translate import Translation, translate
+from .frontend.translate import Indexing, Translation, translate
 from .ir import parse_text
 from .launch import Launch, LaunchOptions, launch_options
 from .program import Program, architecture_for, check_lanes
@@ -45,7 +45,7 @@ class Specialization:
 class Kernel:
     """A function that is compiled for its arguments' types when it is called."""
 
-    def __init__(self, function: Callable[..., Any], lanes: int | None, boundscheck: bool) -> None:
+    def __init__(self, function: Callable[..., Any], lanes: int | None, indexing: Indexing) -> None:
         if not isinstance(function, FunctionType):
             raise TypeError(f"@kernel needs a Python function, but got {function!r}")
         check_lanes(lanes)
@@ -57,7 +57,7 @@ class Kernel:
         by_name = any(p.kind is inspect.Parameter.KEYWORD_ONLY for p in parameters.values())
         self._positional = -1 if by_name else len(parameters)
         self._lanes = lanes
-        self._boundscheck = boundscheck
+        self._indexing = indexing
         self._options = LaunchOptions()
         self._specializations: dict[Hashable, Specialization] = {}
 
@@ -69,6 +69,7 @@ class Kernel:
         *,
         lanes: int | None = None,
         boundscheck: bool | None = None,
+        wraparound: bool | None = None,
         device: Device | str | None = None,
         stream: object = None,
         teams: int | None = None,
@@ -78,7 +79,10 @@ class Kernel:
         check_lanes(lanes)
         kernel, old = copy.copy(self), self._options
         kernel._lanes = lanes or self._lanes
-        kernel._boundscheck = self._boundscheck if boundscheck is None else boundscheck
+        kernel._indexing = Indexing(
+            self._indexing.boundscheck if boundscheck is None else boundscheck,
+            self._indexing.wraparound if wraparound is None else wraparound,
+        )
         kernel._options = launch_options(
             old.device if device is None else device,
             old.stream if stream is None else stream,
@@ -91,7 +95,7 @@ class Kernel:
         if keywords or len(arguments) != self._positional:
             arguments = self._bind(arguments, keywords)
         launch = Launch(arguments, self._names, self._options)
-        key = launch.types(), launch.may_alias, launch.device, self._lanes, self._boundscheck
+        key = launch.types(), launch.may_alias, launch.device, self._lanes, self._indexing
         specialization = self._specializations.get(key)
         if specialization:
             for read, value in specialization.translation.globals:
@@ -120,7 +124,7 @@ class Kernel:
             self._source,
             launch.types(),
             may_alias=launch.may_alias,
-            boundscheck=self._boundscheck,
+            indexing=self._indexing,
             traced=traced,
         )
 
@@ -145,7 +149,7 @@ def kernel(function: Callable[..., None], /) -> Kernel: ...
 
 @overload
 def kernel(
-    *, lanes: int | None = None, boundscheck: bool = False
+    *, lanes: int | None = None, boundscheck: bool = False, wraparound: bool = True
 ) -> Callable[[Callable[..., None]], Kernel]: ...
 
 
@@ -155,11 +159,13 @@ def kernel(
     *,
     lanes: int | None = None,
     boundscheck: bool = False,
+    wraparound: bool = True,
 ) -> Kernel | Callable[[Callable[..., None]], Kernel]:
     """Makes a function a kernel: its body is an OpenMP target region.
 
     `lanes` is the number of lanes per thread in simd loops, which the compiler
-    otherwise chooses. `boundscheck` tests every index at run time.
+    otherwise chooses. `boundscheck` tests every index at run time. Without
+    `wraparound`, only a constant index may be negative, which makes gathers cheaper.
     """
-    decorate = functools.partial(Kernel, lanes=lanes, boundscheck=boundscheck)
+    decorate = functools.partial(Kernel, lanes=lanes, indexing=Indexing(boundscheck, wraparound))
     return decorate if function is None else decorate(function)

@@ -141,6 +141,33 @@ def test_negative_indices(agree):
     agree(gather, np.arange(12.0).reshape(3, 4), np.array([-3, -1, 0, 2], "i1"), np.zeros(5))
 
 
+@kernel
+def stencil(a, out):
+    for i in range(1, len(a) - 1):
+        out[i] = a[i - 1] + a[i + 1] + a[i - 2] + a[i + -3] + (i - 2) // 2
+    for i in range(3, 0, -1):
+        out[i - 2] += (i - 1) % 2 + (i - 3) % 5 + a[i * -1 + 1]
+
+
+def test_offsets_of_a_loop_variable_may_be_negative(agree):
+    agree(stencil, 2.0 ** np.arange(7), np.zeros(7))
+
+
+@pytest.mark.simulator
+def test_indices_that_cannot_be_negative_are_not_tested():
+    @kernel
+    def gather(a, index, out):
+        for i in range(1, len(out)):
+            out[i - 1] = a[index[i]] + a[-1]
+
+    arguments = np.arange(4.0), np.array([0, 2, -1]), np.zeros(3)
+    for wraparound, tests in [(True, 1), (False, 0)]:
+        module = gather.options(wraparound=wraparound).compile(*arguments).module
+        assert len(list(module.run("canonicalize").walk("arith.select"))) == tests
+    with pytest.raises(DeviceError):
+        gather.options(wraparound=False, boundscheck=True)(*arguments)
+
+
 @pytest.mark.simulator
 def test_division_by_zero_ends_the_kernel(capfd):
     @kernel

@@ -91,10 +91,14 @@ def binary(b: Builder, op: ast.operator, x: Number, y: Number) -> Number:
         value = _integer_power(b, left, right, y)
     else:
         value = _shift(b, symbol, left, right, y)
+    # So that a stencil's `a[i - 1]` needs no test for a negative index.
+    is_offset = symbol in "+-" and isinstance(y, Constant) and x.nonnegative and result.weak
+    stays_above = is_offset and fold(x.at_least, y.at_least) >= 0
     return replace(
         value,
-        known_nonnegative=_is_nonnegative(symbol, x, y, result),
+        known_nonnegative=stays_above or _is_nonnegative(symbol, x, y, result),
         host=_host_value(symbol, fold, x.host, y.host),
+        at_least=max(fold(x.at_least, y.at_least), 0) if is_offset else 0,
     )
 
 

@@ -39,8 +39,8 @@ def convert(b: Builder, value: Number, to: ScalarType) -> Scalar:
         name = b.result(f"arith.{_cast_op(source, to)} {value.typed} to {to.mlir}")
     if not (to.is_integer and source.is_integer):
         return Scalar(name, to)
-    keeps_value = to.bits > source.bits or to.dtype == source.dtype
-    return Scalar(name, to, value.nonnegative and keeps_value, value.host)
+    known = value.nonnegative and (to.bits > source.bits or to.dtype == source.dtype)
+    return Scalar(name, to, known, value.host, value.at_least * known)
 
 
 def _cast_op(source: ScalarType, to: ScalarType) -> str:

@@ -166,10 +166,10 @@ def _normalized_index(f: Context, position: Number, size: Number) -> Scalar:
         case Constant(given), Constant(limit) if not -limit <= given < limit:
             raise b.error(f"index {given} is out of bounds for size {limit}")
     index = as_index(b, position)
-    if not position.nonnegative:
+    if not position.nonnegative and (f.unit.indexing.wraparound or isinstance(position, Constant)):
         from_end = b.apply("arith.addi", index, as_index(b, size))
         index = b.select(b.compare("slt", index, 0), from_end, index)
-    if f.unit.boundscheck:
+    if f.unit.indexing.boundscheck:
         b.require(b.compare("ult", index, convert(b, size, UINT64)), "index is out of bounds")
     return index
 

@@ -21,10 +21,13 @@ class Range:
     step: Scalar
     constant_step: int | None
     nonnegative: bool
+    at_least: int
 
     def value(self, b: Builder, counter: Scalar) -> Scalar:
         """The loop variable as Python has it."""
-        return convert(b, Scalar(counter.name, counter.type, self.nonnegative), INT)
+        return convert(
+            b, Scalar(counter.name, counter.type, self.nonnegative, None, self.at_least), INT
+        )
 
     def count(self, b: Builder) -> Scalar:
         """The number of iterations, to be read as unsigned."""
@@ -86,9 +89,10 @@ def evaluate_range(f: Context, loop: ast.For) -> Range:
         if isinstance(step, Scalar):
             b.require(b.compare("ne", stride, 0), "the step of range() must not be zero")
 
-    stays_above = stop.nonnegative or stop == Constant(-1)
-    nonnegative = start.nonnegative if step.nonnegative else False
+    nonnegative, at_least = start.nonnegative and step.nonnegative, start.at_least
     if isinstance(step, Constant) and step.value < 0:
-        nonnegative = stays_above
+        nonnegative, at_least = stop.nonnegative or stop == Constant(-1), stop.at_least + 1
     constant_step = int(step.value) if isinstance(step, Constant) else None
-    return Range(loop.target.id, first, end, stride, constant_step, nonnegative)
+    return Range(
+        loop.target.id, first, end, stride, constant_step, nonnegative, at_least * nonnegative
+    )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
+from typing import NamedTuple
 
 from ..errors import KernelError
 from ..types import INT, ArrayType, ScalarType, Type
@@ -19,6 +20,12 @@ from .tracing import TraceSite
 from .values import Array, Constant, HostValue, Number, Scalar, Static, Value, describe
 
 _RESERVED_SYMBOLS = re.compile(r"_|WARP_SZ|v?printf|malloc|free|(omp_|__).*")
+
+
+class Indexing(NamedTuple):
+    boundscheck: bool
+    # Whether an index that is not a constant may count from the end.
+    wraparound: bool
 
 
 @dataclass(frozen=True)
@@ -96,9 +103,9 @@ def _symbol(name: str) -> str:
 class Unit:
     """What the functions of one module share."""
 
-    def __init__(self, kernel: Source, boundscheck: bool, traced: bool) -> None:
+    def __init__(self, kernel: Source, indexing: Indexing, traced: bool) -> None:
         self.kernel = kernel
-        self.boundscheck = boundscheck
+        self.indexing = indexing
         self.traced = traced
         self.globals: dict[Hashable, tuple[Callable[[], object], object]] = {}
         self.trace_sites: list[TraceSite] = []
@@ -228,7 +235,7 @@ def translate(
     types: Sequence[Type],
     *,
     may_alias: bool = False,
-    boundscheck: bool = False,
+    indexing: Indexing,
     traced: bool = False,
 ) -> Translation:
     """Unless `may_alias`, no array that is written may overlap another.
@@ -236,7 +243,7 @@ def translate(
     An array is passed as its address, its sizes, and the strides of all but its
     unit axis. A traced kernel has one more parameter, the trace's address.
     """
-    unit = Unit(source, boundscheck, traced)
+    unit = Unit(source, indexing, traced)
     try:
         f, parameters = unit.build(source, [_kernel_form(type) for type in types], in_simd=False)
     except RecursionError:

@@ -31,6 +31,10 @@ class Constant:
         return self.value >= 0
 
     @property
+    def at_least(self) -> int:
+        return int(self.value)
+
+    @property
     def host(self) -> HostValue | None:
         value = self.value
         return None if isinstance(value, float) else lambda arguments: value
@@ -38,12 +42,13 @@ class Constant:
 
 @dataclass(frozen=True)
 class Scalar:
-    """An SSA value."""
+    """An SSA value. If `known_nonnegative`, it is also `at_least` that much."""
 
     name: str
     type: ScalarType
     known_nonnegative: bool = False
     host: HostValue | None = None
+    at_least: int = 0
 
     def __str__(self) -> str:
         return self.name
