@@ -4,6 +4,7 @@
 #include "Stages.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 
 using namespace llvm;
@@ -33,19 +34,57 @@ static void prepareSymbols(Module &module) {
   }
 }
 
-/// LLVM moves a load of a global variable out of the branch that guards it,
-/// since a race on an unused value is harmless in its memory model. In PTX's it
-/// is not. Marking functions for the thread sanitizer, which never runs, stops
-/// that; all get the mark, because only equal ones are inlined.
-static void forbidSpeculativeLoads(Module &module) {
-  if (all_of(module.globals(), [](const GlobalVariable &global) {
-        return global.isConstant() || global.use_empty();
-      }))
-    return;
-  for (Function &function : module)
-    if (!function.isDeclaration())
-      function.addFnAttr(Attribute::SanitizeThread);
-}
+namespace {
+
+/// LLVM moves loads of a global variable out of the branches that guard them,
+/// since its memory model allows a race on a value that is not used. PTX's does
+/// not. While this lives, code uses weak declarations in place of the variables
+/// that threads share, and LLVM cannot assume that those may be read.
+class SpeculationGuard {
+public:
+  explicit SpeculationGuard(Module &module) {
+    for (GlobalVariable &global : module.globals())
+      if (!global.isConstant() && !global.isDeclaration() &&
+          !global.use_empty() &&
+          (!global.hasLocalLinkage() ||
+           global.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED))
+        variables.push_back({&global, global.getLinkage(), nullptr});
+    for (auto &[global, linkage, standIn] : variables) {
+      auto *weak = new GlobalVariable(
+          module, global->getValueType(), /*isConstant=*/false,
+          GlobalValue::ExternalWeakLinkage, nullptr, "stand_in", nullptr,
+          GlobalValue::NotThreadLocal, global->getAddressSpace());
+      weak->setAlignment(global->getPointerAlignment(module.getDataLayout()));
+      global->replaceAllUsesWith(weak);
+      global->setLinkage(GlobalValue::ExternalLinkage);
+      standIn = weak;
+    }
+  }
+
+  ~SpeculationGuard() {
+    for (auto &[global, linkage, standIn] : variables) {
+      if (auto *weak =
+              cast_if_present<GlobalVariable>(static_cast<Value *>(standIn))) {
+        weak->removeDeadConstantUsers();
+        weak->replaceAllUsesWith(global);
+        weak->eraseFromParent();
+      }
+      global->setLinkage(linkage);
+      if (global->hasLocalLinkage() && global->use_empty())
+        global->eraseFromParent();
+    }
+  }
+
+private:
+  struct Variable {
+    GlobalVariable *global;
+    GlobalValue::LinkageTypes linkage;
+    WeakVH standIn;
+  };
+  SmallVector<Variable> variables;
+};
+
+} // namespace
 
 /// Passes that run within LLVM's pipeline.
 static void registerExtensions(PassBuilder &builder) {
@@ -69,7 +108,7 @@ static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
 void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
                               const TargetOptions &options) {
   prepareSymbols(module);
-  forbidSpeculativeLoads(module);
+  SpeculationGuard guard(module);
 
   // A lane has no vector unit; the back end merges loads and stores itself.
   PipelineTuningOptions tuning;

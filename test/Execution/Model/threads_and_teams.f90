@@ -97,12 +97,12 @@ contains
       if (omp_get_thread_num() == 2) got(2) = omp_get_num_threads()
       !$omp end parallel
       !$omp parallel num_threads(9)
-      !$omp master
+      !$omp masked
       got(3) = omp_get_num_threads()
       got(4) = omp_get_thread_limit()
       got(5) = omp_get_level()
       inside(1) = omp_in_parallel()
-      !$omp end master
+      !$omp end masked
       !$omp end parallel
       !$omp parallel if(no)
       got(6) = omp_get_num_threads()
@@ -177,7 +177,7 @@ contains
 
   subroutine atomics
     integer :: drawn(n), counter, ticket, flipped, written, copy, swapped, olds(n), i
-    integer(1) :: small(2)
+    integer(1) :: small(4)
     integer(8) :: highest
     real(4) :: halved
     real(8) :: total
@@ -219,7 +219,7 @@ contains
     end do
     if (counter /= n .or. any(drawn /= 1)) error stop 'capture, read and write'
     if (sum(olds) + swapped /= n*(n + 1)/2) error stop 'exchange'
-    if (flipped /= 7 .or. any(small /= [22, 23]) .or. highest /= n*2_8**32) error stop 'integer update'
+    if (flipped /= 7 .or. any(small /= [22, 23, 0, 0]) .or. highest /= n*2_8**32) error stop 'integer update'
     if (halved /= 32 .or. total /= -n*(n + 1)/2 .or. z /= n*(1, -2) .or. .not. any_five) error stop 'update'
   end subroutine
 

@@ -214,3 +214,28 @@ func.func @guarded_load(%out: memref<1xi1>) attributes {omp_simt.kernel} {
   memref.store %result, %out[%c0] : memref<1xi1>
   return
 }
+
+// One lane updates a variable of the thread. Were it kept in a register, all lanes would load it.
+// PY: one_lane_updates(out([107]), 45, 7)
+func.func @one_lane_updates(%out: memref<1xindex>, %n: index, %chosen: index)
+    attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c100 = arith.constant 100 : index
+  %cell = memref.alloca() : memref<index>
+  memref.store %c100, %cell[] : memref<index>
+  omp.simd {
+    omp.loop_nest (%i) : index = (%c0) to (%n) step (%c1) {
+      %is_chosen = arith.cmpi eq, %i, %chosen : index
+      scf.if %is_chosen {
+        %old = memref.load %cell[] : memref<index>
+        %new = arith.addi %old, %i : index
+        memref.store %new, %cell[] : memref<index>
+      }
+      omp.yield
+    }
+  }
+  %result = memref.load %cell[] : memref<index>
+  memref.store %result, %out[%c0] : memref<1xindex>
+  return
+}

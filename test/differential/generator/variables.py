@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .expressions import fill, new_global, observe
 from .kinds import choose_kind
-from .scope import Action, Level, Scope, Storage, Variable, sequence
+from .scope import Action, Scope, Storage, Variable, sequence
 from .writer import PTR
 
 SIZES = [1, 1, 1, 1, 1, 1, 2, 3, 8, 34, 40, 70]
@@ -14,9 +14,7 @@ def _choose_storage(scope: Scope) -> str:
     weights = {"alloca": 20, "dynamic alloca": 2, "malloc": 1}
     if scope.slot:
         weights["global"] = 10
-    if scope.level is Level.LANE:
-        weights["hoisted alloca"] = 15
-    elif not scope.threaded:
+    if not scope.threaded:
         weights["team_shared"] = 2
     return scope.rng.choices(list(weights), list(weights.values()))[0]
 
@@ -24,10 +22,6 @@ def _choose_storage(scope: Scope) -> str:
 def _allocate(scope: Scope, storage: str, shape: Variable) -> tuple[str, str]:
     """The address of a new variable, and the op that frees it."""
     out = scope.out
-    if storage == "hoisted alloca":
-        # As Flang does with an iteration's temporaries.
-        with out.hoisted():
-            return out.alloca(shape.type), ""
     if storage == "dynamic alloca":
         top = out.op(f"llvm.intr.stacksave : {PTR}", PTR)
         address = out.alloca(shape.kind.type, scope.program.unknown(shape.size))

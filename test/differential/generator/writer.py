@@ -17,8 +17,6 @@ class Writer:
         self.lines: list[str] = []
         self.symbols: dict[str, str] = {}
         self.types: dict[str, str] = {}
-        # Where the enclosing function, teams and parallel regions start.
-        self._entries = [0]
 
     def name(self, type_: str) -> str:
         name = f"%v{len(self.types)}"
@@ -93,12 +91,7 @@ class Writer:
     @contextmanager
     def region(self, header: str, terminator: str = "", attributes: str = "") -> Iterator[None]:
         self.line(f"{header} {{".lstrip())
-        owns_variables = header.startswith(("omp.parallel", "omp.teams"))
-        if owns_variables:
-            self._entries.append(len(self.lines))
         yield
-        if owns_variables:
-            self._entries.pop()
         if terminator:
             self.line(terminator)
         self.line(f"}} {{{attributes}}}" if attributes else "}")
@@ -111,17 +104,9 @@ class Writer:
 
     @contextmanager
     def _diverted(self) -> Iterator[list[str]]:
-        saved = self.lines, self._entries
-        self.lines, self._entries = [], [0]
+        saved, self.lines = self.lines, []
         yield self.lines
-        self.lines, self._entries = saved
-
-    @contextmanager
-    def hoisted(self) -> Iterator[None]:
-        """Writes at the start of the enclosing function, teams or parallel region."""
-        with self._diverted() as lines:
-            yield
-        self.lines[self._entries[-1] : self._entries[-1]] = lines
+        self.lines = saved
 
     def define(self, symbol: str, write: Callable[[], None]) -> str:
         """Adds a symbol to the module, unless it is there already."""
