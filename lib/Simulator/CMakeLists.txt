@@ -6,7 +6,7 @@ add_library(OmpSimtSimulator SHARED ${sources})
 target_include_directories(OmpSimtSimulator PRIVATE .)
 # Whatever the build type: every execution test runs on it.
 target_compile_options(OmpSimtSimulator PRIVATE
-  -O2 -DNDEBUG -ffp-contract=off -fno-math-errno -Wno-pass-failed
+  -O2 -DNDEBUG -ffp-contract=off -fno-math-errno
   -fvisibility=hidden -fvisibility-inlines-hidden)
 target_precompile_headers(OmpSimtSimulator PRIVATE Precompiled.h)
 target_link_libraries(OmpSimtSimulator PRIVATE

@@ -72,10 +72,11 @@ void forLanes(const Step &step, uint64_t *result, Function function,
       result[lane] = toBits(function(inputs[lane]...));
     return;
   }
-  // Rows are the same or disjoint, so no lane depends on another.
-#pragma clang loop vectorize(assume_safety) unroll(disable)
+  // A row that no input can alias lets the loop be vectorized.
+  Row values;
   for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    result[lane] = toBits(function(inputs[lane]...));
+    values[lane] = toBits(function(inputs[lane]...));
+  std::ranges::copy(values, result);
 }
 
 template <typename... Values, typename Function, size_t... Indices>
