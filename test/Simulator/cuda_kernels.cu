@@ -1,7 +1,6 @@
 // Ordinary CUDA as nvcc compiles it, optimized and not. Inputs/cuda_kernels.py
 // launches each kernel and works out on the host what it should give.
 
-// clang-format off
 // REQUIRES: nvcc
 // RUN: nvcc -arch=sm_90 -ptx -lineinfo %s -o %t.ptx
 // RUN: %run-program --prints='^lane 3: -7 0x00ff 12345678901 2.500 <  text> c 100%$' -- %python %S/Inputs/cuda_kernels.py %t.ptx %S/Inputs/cuda_driver.py
@@ -9,7 +8,6 @@
 // RUN: %run-program --no-check -- %python %S/Inputs/cuda_kernels.py %t.debug.ptx %S/Inputs/cuda_driver.py
 // RUN: %run-program --fails='thread: \[5,0,0\] Assertion `threadIdx.x != 5` failed(.|\n)*: ASSERT' -- %python %S/Inputs/cuda_kernels.py %t.ptx %S/Inputs/cuda_driver.py --only=assertion
 // RUN: %run-program --fails=': LAUNCH_FAILED' -- %python %S/Inputs/cuda_kernels.py %t.ptx %S/Inputs/cuda_driver.py --only=trap
-// clang-format on
 
 #include <cassert>
 #include <cstdio>

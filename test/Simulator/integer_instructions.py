@@ -50,6 +50,7 @@ def carries(t):
     n, types = width(t), f"{t} {t} {t} {t}"
     low = (1 << n) - 1
     case(f"add.cc.{t} d, a, b; addc.{t} d, c, 0", types, lambda a, b, c: c + (a + b >> n))
+    case(f"sub.cc.{t} d, a, b; addc.{t} d, c, 0", types, lambda a, b, c: c + (a >= b))
     case(f"sub.cc.{t} d, a, b; subc.{t} d, c, 0", types, lambda a, b, c: c - (a < b))
     case(
         f"add.cc.{t} d, a, b; addc.cc.{t} d, b, c; addc.{t} d, 0, 0",

@@ -144,7 +144,8 @@ static void moveTaint(const Step &step, const Instruction &inst,
       Word old = ~Word{0};
       if (inst.reads)
         std::memcpy(&old, shadow, sizeof(Word));
-      old = ~old;
+      // The bytes around one that is updated atomically need no value.
+      old = inst.mayWidenByte && old != 0 ? 0 : ~old;
       if (hasLane(written, lane)) {
         Word taint = taintOf(step.frame, stored, lane);
         if (inst.reads && inst.taint == Taint::Whole && (taint | old) != 0)

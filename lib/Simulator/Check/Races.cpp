@@ -49,9 +49,11 @@ bool RaceDetector::conflict(const Event &event, const Record &old) const {
   Scope narrower = std::min(scopeOf(now), scopeOf(old));
   bool inScope = narrower == Scope::Device ||
                  (narrower == Scope::Block && now.block == old.block);
-  return !inScope ||
-         event.inst.accessBytes !=
-             launch.program.instructions[old.instruction]->accessBytes;
+  const Instruction &a = event.inst;
+  const Instruction &b = *launch.program.instructions[old.instruction];
+  if (a.accessBytes == b.accessBytes)
+    return !inScope;
+  return !(a.accessBytes > b.accessBytes ? a : b).mayWidenByte;
 }
 
 static bool sameWarp(const Record &a, const Record &b) {
@@ -99,8 +101,8 @@ void RaceDetector::visitCell(const Event &event, ShadowPage &page,
              "is non-coherent (.nc), but the kernel has made");
 
     // Whatever would race with such a record races with the new one too.
-    bool isCovered =
-        unordered == 0 && now.writes >= old.writes && now.scope <= old.scope;
+    bool isCovered = unordered == 0 && now.writes >= old.writes &&
+                     now.scope <= old.scope && !event.inst.mayWidenByte;
     bool isTwin = isOwnWarp && old.time == now.time &&
                   old.instruction == now.instruction &&
                   old.writes == now.writes;

@@ -138,6 +138,7 @@ template <bool Returns> static void decodeAtomic(Decoder &d) {
   if (kHalves.has(inst.type))
     d.requireOneOf({"noftz"});
   unsigned count = takeVectorSize(d);
+  inst.mayWidenByte = inst.mode == CompareAndSwap && inst.accessBytes == 4;
   if (Returns)
     d.results(inst.type, count, Decoder::Fit::Exact);
   takeAddress(d);

@@ -28,9 +28,10 @@ static void runWithCarry(Step &step, const Instruction &inst) {
       a = inst.mode == MultiplyLow ? a * b : highProduct(inst.type, a, b);
       b = step.read(inst.sources[2])[lane];
     }
-    __uint128_t other = __uint128_t{b & mask} + carry;
-    __uint128_t total =
-        inst.mode == Subtract ? (a & mask) - other : (a & mask) + other;
+    // The flag is clear after a borrow, which nvcc's division reads with
+    // `addc`.
+    __uint128_t total = __uint128_t{a & mask} +
+                        ((inst.mode == Subtract ? ~b : b) & mask) + carry;
     step.write(inst.results[0])[lane] = total;
     step.write(inst.results[1])[lane] = (total >> widthOf(inst)) & 1;
   }
@@ -40,7 +41,8 @@ static void decodeCarry(Decoder &d, unsigned operation, bool in, bool out) {
   if (sizeOf(d.inst.type) < 4)
     d.fail("a carry needs a type of 32 or 64 bits");
   d.uniformOperands(operation >= MultiplyLow ? 3 : 2);
-  d.inst.sources.push_back(in ? d.builder.carry() : d.constant(0));
+  d.inst.sources.push_back(in ? d.builder.carry()
+                              : d.constant(operation == Subtract));
   d.inst.results.push_back(out ? d.builder.carry() : Operand{SinkRow});
   d.inst.mode = operation;
   d.inst.run = runWithCarry;

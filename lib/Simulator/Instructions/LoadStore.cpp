@@ -201,6 +201,7 @@ static unsigned takeAccessModifiers(Decoder &d) {
   Instruction &inst = d.inst;
   inst.flow = Flow::Effect;
   inst.space = d.takeSpace();
+  unsigned count = takeVectorSize(d);
   d.take("mmio");
   if (d.take("volatile")) {
     inst.scope = Scope::Device;
@@ -210,13 +211,14 @@ static unsigned takeAccessModifiers(Decoder &d) {
       d.fail("a scope is missing");
     if (inst.writes ? inst.acquires : inst.releases)
       d.fail("a load cannot release, nor a store acquire");
+    inst.mayWidenByte = inst.reads && inst.accessBytes == 4;
   } else {
     d.take("weak");
   }
   d.takeOneOf({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   d.takeAllWithPrefix("L1::");
   d.takeAllWithPrefix("L2::");
-  return takeVectorSize(d);
+  return count;
 }
 
 static void decodeLoad(Decoder &d) {

@@ -67,6 +67,8 @@ struct Locator {
   const Instruction &inst;
   unsigned lane;
   unsigned size;
+  /// How many of the bytes must exist.
+  unsigned needed = inst.mayWidenByte ? 1 : size;
 
   Location fault(Result result, Text kind, Text place) const {
     Text verb = inst.writes ? (inst.reads ? "atomic update" : "write") : "read";
@@ -113,7 +115,7 @@ struct Locator {
 
   Location shared(uint64_t address) const {
     for (Region &region : step.block.shared)
-      if (region.contains(address, size))
+      if (region.contains(address, needed))
         return inside(region, address);
     return fault(Result::IllegalAddress, "out-of-bounds",
                  describeAddress(step, address, /*isShared=*/true));
@@ -132,12 +134,12 @@ struct Locator {
     Launch &launch = step.launch;
     Region *&region =
         launch.recentRegions[inst.id % launch.recentRegions.size()];
-    if (!region || !region->contains(address, size))
+    if (!region || !region->contains(address, needed))
       region = launch.memory.find(address);
     auto place = [&] {
       return describeAddress(step, address, /*isShared=*/false);
     };
-    if (!region || !region->contains(address, size)) {
+    if (!region || !region->contains(address, needed)) {
       const Region *freed = launch.memory.findFreed(address);
       if (freed && !region)
         return fault(Result::IllegalAddress, "use-after-free",
@@ -233,7 +235,7 @@ bool Access::resolve(const Step &step, const Instruction &inst) {
     }
     const Region &region = *first.region;
     const uint64_t start = address - (first.address - region.address);
-    const uint64_t lastOffset = region.size - size;
+    const uint64_t lastOffset = region.size - (inst.mayWidenByte ? 1 : size);
     const uint64_t regionAddress = region.address;
     uint8_t *const data = region.bytes.data();
     const LaneMask before = rest;

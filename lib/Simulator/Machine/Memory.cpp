@@ -16,7 +16,9 @@ constexpr uint64_t kAlignment = 256;
 constexpr uint64_t kRedZone = uint64_t{1} << 20;
 constexpr size_t kFreedRegionsKept = 4096;
 
-Buffer::Buffer(uint64_t size) : ownedSize(std::max<uint64_t>(size, 1)) {
+// Whole words, for `Instruction::mayWidenByte`.
+Buffer::Buffer(uint64_t size)
+    : ownedSize(alignUp(std::max<uint64_t>(size, 1), 4)) {
   void *start = ownedSize < kMappedSize
                     ? std::calloc(ownedSize, 1)
                     : mmap(nullptr, ownedSize, PROT_READ | PROT_WRITE,

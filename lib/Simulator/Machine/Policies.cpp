@@ -100,7 +100,8 @@ private:
     return false;
   }
   size_t chooseBlock(size_t previous) override {
-    return below(resident.size());
+    // Among many blocks, a jump would mostly land on those that sleep.
+return previous + below(std::min<size_t>(resident.size(), 8));
   }
   uint64_t blockToStart(uint64_t started) override {
     return (firstBlock + __uint128_t{started} * blockStride) % totalBlocks;

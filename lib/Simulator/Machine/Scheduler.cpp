@@ -13,8 +13,10 @@
 
 namespace omp_simt::sim {
 
-/// Sleepers wake this often, in case they wait for a weak store or the time.
 constexpr uint64_t kTickInstructions = 1 << 16;
+/// Sleepers wake after this many instructions for each running warp, in case
+/// they wait for a weak store or the time. All can fall asleep well within it.
+constexpr uint64_t kNapInstructions = 1 << 15;
 /// After this long, waiting lanes and blocks get a turn whatever the policy.
 constexpr uint64_t kStarvationInstructions = 1 << 22;
 constexpr uint64_t kStallsCompared = 16;
@@ -225,7 +227,10 @@ void Scheduler::tick() {
            *site}}});
   }
   nextTick = std::min(count + kTickInstructions, limit - 1);
-  ++launch.epoch;
+if (!resident.empty() && count - lastWaking > kNapInstructions * resident.size() * resident[0]->warps.size()) {
+lastWaking = count;
+++launch.epoch;
+}
   if (count - lastRotation > kStarvationInstructions) {
     lastRotation = count;
     ++current;

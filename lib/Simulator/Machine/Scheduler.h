@@ -55,7 +55,8 @@ private:
   uint64_t started = 0;
   size_t current = 0;
   uint64_t nextTick = 0;
-  uint64_t lastRotation = 0;
+  uint64_t lastWaking = 0;
+uint64_t lastRotation = 0;
 
   uint64_t storesAtStall = 0;
   uint64_t stalls = 0;

@@ -131,6 +131,9 @@ struct Instruction {
   /// For a barrier, that all threads must use this very instruction.
   bool aligned = false;
   uint8_t accessBytes = 0;
+  /// A relaxed load or a compare-and-swap of 32 bits. PTX has no atomics on
+  /// bytes, so compilers use these on the word around one.
+  bool mayWidenByte = false;
 
   /// What `run` wraps, if it only sets the rounding mode.
   Handler inner = nullptr;
