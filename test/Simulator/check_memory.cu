@@ -47,8 +47,8 @@ KERNEL(frameHasEnded) {
 
 // 1 x 32: misaligned
 KERNEL(misaligned) {
-  load(reinterpret_cast<char *>(data) +
-       (thread() == 9 && !sound ? 2 : 4)); // here
+  int offset = thread() == 9 && !sound ? 2 : 4;
+  load(reinterpret_cast<char *>(data) + offset); // here
 }
 
 // 1 x 32: use-after-free
@@ -101,7 +101,9 @@ DEVICE __attribute__((noinline)) int descend(int depth) {
 
 // 1 x 2: stack-overflow
 // says: more calls
-KERNEL(deepRecursion) { store(&data[thread()], descend(sound ? 10 : 1000)); }
+KERNEL(deepRecursion) {
+  store(&data[thread()], descend(sound ? 10 : 1000));
+}
 
 // 1 x 1: bad-jump
 KERNEL(callToData) {

@@ -153,11 +153,14 @@ KERNEL(releaseSequence) {
     store(&data[1], 1); // here
     return storeRelease(data, 1);
   }
-  while (loadRelaxed(data) != block()) {
+  if (block() == 1) {
+    while (loadRelaxed(data) != 1) {
+    }
+    sound ? reduce(data, 1) : storeRelaxed(data, 2);
+    return storeRelaxed(&data[2], 1);
   }
-  if (block() == 1)
-    return sound ? reduce(data, 1) : storeRelaxed(data, 2);
-  fence();
+  while (loadRelaxed(&data[2]) != 1 || loadAcquire(data) != 2) {
+  }
   load(&data[1]); // here
 }
 

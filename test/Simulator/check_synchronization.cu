@@ -94,14 +94,14 @@ KERNEL(countedThreadsExit) {
 KERNEL(nobodySetsTheFlag) {
   if (sound && block() == 1 && thread() == 63)
     storeRelaxed(data, 1);
-  while (loadRelaxed(data) == 0) {
-  } // here
+  while (loadRelaxed(data) == 0) { // here
+  }
 }
 
 // An H100 holds 4224 of these blocks.
 // 4225 x 1: deadlock
 KERNEL(gridIsNotResident) {
   add(data, 1);
-  while (loadRelaxed(data) < blocks() - sound) {
-  } // here
+  while (loadRelaxed(data) < blocks() - sound) { // here
+  }
 }

@@ -17,7 +17,9 @@
 #define KERNEL extern "C" __global__ void
 constexpr unsigned kAll = ~0U;
 
-__device__ int globalIndex() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int globalIndex() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
 
 // In the order of MATH in the script.
 template <typename T> __device__ void mathematics(const T *in, T *out) {
@@ -44,8 +46,12 @@ template <typename T> __device__ void mathematics(const T *in, T *out) {
   for (T result : results)
     out[globalIndex()] = result, out += gridDim.x * blockDim.x;
 }
-KERNEL singleMath(const float *in, float *out) { mathematics(in, out); }
-KERNEL doubleMath(const double *in, double *out) { mathematics(in, out); }
+KERNEL singleMath(const float *in, float *out) {
+  mathematics(in, out);
+}
+KERNEL doubleMath(const double *in, double *out) {
+  mathematics(in, out);
+}
 
 KERNEL halves(const __half2 *a, const __half2 *b, __half2 *sum, float *narrow) {
   int i = threadIdx.x;
@@ -286,5 +292,9 @@ KERNEL print(int *used) {
                    -7, 255, 12345678901LL, 2.5f, "text", 'c');
 }
 
-KERNEL assertion() { assert(threadIdx.x != 5); }
-KERNEL trap() { __trap(); }
+KERNEL assertion() {
+  assert(threadIdx.x != 5);
+}
+KERNEL trap() {
+  __trap();
+}

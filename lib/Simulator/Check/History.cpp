@@ -146,8 +146,9 @@ void BlockHistory::reachBarrier(const Warp &warp, unsigned barrier) {
 void BlockHistory::openBarrier(const Block &block, unsigned barrier) {
   Meeting meeting = std::exchange(meetings[barrier], {});
   uint32_t waiting = block.barriers[barrier].waitingWarps;
-  // A thread that has exited counts as having arrived.
-  if (static_cast<uint32_t>(std::popcount(waiting)) == block.liveWarps) {
+  // Without a count, a thread that has exited is taken to have arrived.
+  if (block.barriers[barrier].expectedWarps == 0 ||
+      waiting == lowBits(warps.size())) {
     meeting.blockTime = ++now;
   } else {
     for (auto [warp, time] : meeting.arrivals) {

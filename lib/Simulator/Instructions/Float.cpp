@@ -179,8 +179,7 @@ static void decodeClassTest(Decoder &d) {
   d.inst.run = lanewise([](const Instruction &inst, uint64_t bits) {
     int kind = inst.type == Type::F32 ? std::fpclassify(fromBits<float>(bits))
                                       : std::fpclassify(fromBits<double>(bits));
-    // Bits, since the vectorized lanes would share an array. The ISA counts
-    // zeros as normal.
+    // The ISA counts zeros as normal.
     unsigned classes = (kind != FP_INFINITE && kind != FP_NAN) << 0 |
                        (kind == FP_INFINITE) << 1 | (kind != FP_NAN) << 2 |
                        (kind == FP_NAN) << 3 |

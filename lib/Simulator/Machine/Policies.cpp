@@ -101,7 +101,7 @@ private:
   }
   size_t chooseBlock(size_t previous) override {
     // Among many blocks, a jump would mostly land on those that sleep.
-return previous + below(std::min<size_t>(resident.size(), 8));
+    return previous + below(std::min<size_t>(resident.size(), 8));
   }
   uint64_t blockToStart(uint64_t started) override {
     return (firstBlock + __uint128_t{started} * blockStride) % totalBlocks;

@@ -227,10 +227,12 @@ void Scheduler::tick() {
            *site}}});
   }
   nextTick = std::min(count + kTickInstructions, limit - 1);
-if (!resident.empty() && count - lastWaking > kNapInstructions * resident.size() * resident[0]->warps.size()) {
-lastWaking = count;
-++launch.epoch;
-}
+  if (!resident.empty() && count - lastWaking > kNapInstructions *
+                                                    resident.size() *
+                                                    resident[0]->warps.size()) {
+    lastWaking = count;
+    ++launch.epoch;
+  }
   if (count - lastRotation > kStarvationInstructions) {
     lastRotation = count;
     ++current;

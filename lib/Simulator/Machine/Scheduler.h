@@ -56,7 +56,7 @@ private:
   size_t current = 0;
   uint64_t nextTick = 0;
   uint64_t lastWaking = 0;
-uint64_t lastRotation = 0;
+  uint64_t lastRotation = 0;
 
   uint64_t storesAtStall = 0;
   uint64_t stalls = 0;

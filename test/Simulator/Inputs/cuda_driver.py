@@ -1,6 +1,8 @@
 """The driver API through ctypes, for tests that run on the simulator and on a GPU alike."""
 
 import ctypes
+import sys
+import traceback
 from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
 
 import numpy as np
@@ -36,10 +38,6 @@ def start(device=0):
     context = get(c_void_p, "cuDevicePrimaryCtxRetain", device)
     call("cuCtxSetCurrent", context)
     return context
-
-
-def attribute(number):
-    return get(c_int, "cuDeviceGetAttribute", number, 0).value
 
 
 def allocate(size):
@@ -88,3 +86,16 @@ class Module:
         for i, pointer in buffers.items():
             download(pointer, arguments[i])
             call("cuMemFree_v2", pointer)
+
+
+def run_tests(names):
+    """Runs each `test_` function, and goes on after a failure: a GPU run should show them all."""
+    failed = False
+    for name, test in list(names.items()):
+        try:
+            if name.startswith("test_"):
+                test()
+        except (AssertionError, DriverError):
+            failed = True
+            traceback.print_exc()
+    sys.exit(failed)

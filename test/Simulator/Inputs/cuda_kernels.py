@@ -5,7 +5,6 @@ import functools
 import math
 import operator
 import sys
-import traceback
 from pathlib import Path
 
 import cuda_driver
@@ -194,12 +193,4 @@ def test_print():
 
 if sys.argv[-1].startswith("--only="):
     module.run(sys.argv[-1].removeprefix("--only="), 1, 32)
-failed = False
-for name, test in list(globals().items()):
-    try:
-        if name.startswith("test_"):
-            test()
-    except AssertionError:
-        failed = True
-        traceback.print_exc()
-sys.exit(failed)
+cuda_driver.run_tests(globals())

@@ -16,9 +16,15 @@ DEVICE void free(void *);
 
 constexpr unsigned kAll = ~0U;
 
-INLINE int thread() { return __nvvm_read_ptx_sreg_tid_x(); }
-INLINE int block() { return __nvvm_read_ptx_sreg_ctaid_x(); }
-INLINE int blocks() { return __nvvm_read_ptx_sreg_nctaid_x(); }
+INLINE int thread() {
+  return __nvvm_read_ptx_sreg_tid_x();
+}
+INLINE int block() {
+  return __nvvm_read_ptx_sreg_ctaid_x();
+}
+INLINE int blocks() {
+  return __nvvm_read_ptx_sreg_nctaid_x();
+}
 
 #define DEFINE_READ(name, opcode, operands)                                    \
   INLINE int name(const void *address, int operand = 0) {                      \
@@ -47,13 +53,21 @@ DEFINE_WRITE(storeRelaxed, "st.relaxed.gpu.u32")
 DEFINE_WRITE(storeRelease, "st.release.gpu.u32")
 DEFINE_WRITE(reduce, "red.add.u32")
 
-INLINE void fence() { PTX("fence.acq_rel.gpu;", :); }
-INLINE void fenceBlock() { PTX("fence.acq_rel.cta;", :); }
-INLINE void fenceSequential() { PTX("fence.sc.gpu;", :); }
+INLINE void fence() {
+  PTX("fence.acq_rel.gpu;", :);
+}
+INLINE void fenceBlock() {
+  PTX("fence.acq_rel.cta;", :);
+}
+INLINE void fenceSequential() {
+  PTX("fence.sc.gpu;", :);
+}
 INLINE void syncWarp(unsigned mask = kAll) {
   PTX("bar.warp.sync %0;", : "r"(mask));
 }
-INLINE void syncBlock() { PTX("barrier.sync 0;", :); }
+INLINE void syncBlock() {
+  PTX("barrier.sync 0;", :);
+}
 INLINE void syncSome(int barrier, int threads) {
   PTX("barrier.sync %0, %1;", : "r"(barrier), "r"(threads));
 }

@@ -18,6 +18,7 @@ simulator = cuda_driver.library
 simulator.simtSimReports.restype = ctypes.c_char_p
 simulator.simtSimSetCheck(1)
 simulator.simtSimSetQuiet(1)
+simulator.simtSimSetInstructionLimit(ctypes.c_uint64(10**8))
 cuda_driver.start()
 source = Path(sys.argv[1]).read_text()
 module = cuda_driver.Module(Path(sys.argv[2]).read_bytes())
