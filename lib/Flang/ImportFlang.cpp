@@ -1,6 +1,7 @@
 // Makes the device module that Flang writes a plain module for NVPTX.
 
 #include "FlangRepairs.h"
+#include "RuntimeCalls.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Target/LLVMIR/Import.h"
@@ -112,6 +113,14 @@ static void warnOfUnregisteredVariables(ModuleOp module) {
           << "' to or from the device; declare it in a module";
 }
 
+static void markPrivateCopies(ModuleOp module) {
+  for (auto recipe : module.getOps<omp::PrivateClauseOp>())
+    recipe.getCopyRegion().walk([](LLVM::CallOp call) {
+      if (getRoutineName(call) == "Assign")
+        call->setAttr(kFirstprivateAttr, UnitAttr::get(call.getContext()));
+    });
+}
+
 static LogicalResult checkIsDeviceCode(ModuleOp module) {
   if (!isDeviceModule(module))
     return module.emitError("this is Flang's host code; compile with "
@@ -143,6 +152,7 @@ struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
     lowerLinkedGlobals(module);
     warnOfUnregisteredVariables(module);
     module.walk(dropFirAttributes);
+    markPrivateCopies(module);
     for (Operation &op : llvm::make_early_inc_range(module.getOps()))
       if (isa<LLVM::ComdatOp>(op))
         op.erase();

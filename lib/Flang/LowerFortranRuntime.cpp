@@ -143,8 +143,10 @@ DeviceLibrary::DeviceLibrary(MLIRContext *context)
 
 LogicalResult DeviceLibrary::expand(LLVM::CallOp call,
                                     SymbolTableCollection &symbols) {
-  auto routine = ownSymbols.lookupSymbolIn<LLVM::LLVMFuncOp>(
-      *module, call.getCalleeAttr());
+  StringAttr name = call.getCalleeAttr().getAttr();
+  if (call->hasAttr(kFirstprivateAttr))
+    name = StringAttr::get(call.getContext(), name.getValue() + "Firstprivate");
+  auto routine = ownSymbols.lookupSymbolIn<LLVM::LLVMFuncOp>(*module, name);
   if (!routine || routine.getFunctionType() != call.getCalleeFunctionType())
     return call.emitError() << "this needs '" << *call.getCallee()
                             << "' of Flang's runtime, which the device lacks";

@@ -11,6 +11,8 @@
 namespace mlir::omp_simt {
 
 inline constexpr StringLiteral kRuntimePrefix = "_FortranA";
+/// On a call of `Assign`: it fills a private copy, which overlaps nothing.
+inline constexpr StringLiteral kFirstprivateAttr = "fills_private_copy";
 
 /// The callee less `_FortranA`, or the empty string if it is no such routine.
 StringRef getRoutineName(LLVM::CallOp call);

@@ -1,4 +1,4 @@
-! RUN: %run-fortran %s --prints='^ok$'
+! RUN: %run-fortran %s -w --prints='^ok$'
 ! The ways in which data reaches a kernel.
 module state
   implicit none
@@ -24,6 +24,7 @@ program data
   integer :: i
   call descriptors()
   call sections()
+  call subscripted_sections()
   call members()
   call module_variables()
   call device_addresses()
@@ -70,6 +71,15 @@ contains
     if (sum(a) /= 155) error stop 3
     !$omp end target data
     if (sum(a) /= 1775) error stop 4
+  end subroutine
+
+  subroutine subscripted_sections()
+    integer, allocatable :: a(:, :, :)
+    allocate (a(5, 4, 3), source=0)
+    !$omp target map(tofrom: a(2:4, 2, 3))
+    a(2:4, 2, 3) = 1
+    !$omp end target
+    if (any(a(2:4, 2, 3) /= 1) .or. sum(a) /= 3) error stop 13
   end subroutine
 
   subroutine members()
@@ -136,7 +146,7 @@ contains
     real(8) :: total
     tiny_one = -3; wide = 2_8**40; flag = .true.; single = (1, 2); double = (3, 4); letter = 'A'
     !$omp target map(from: total)
-    total = tiny_one + wide + merge(10, 0, flag) + aimag(single) + aimag(double) + ichar(letter)
+    total = dble(tiny_one) + wide + merge(10, 0, flag) + aimag(single) + aimag(double) + ichar(letter)
     tiny_one = 0
     !$omp end target
     if (total /= 2d0**40 + 78 .or. tiny_one /= -3) error stop 10

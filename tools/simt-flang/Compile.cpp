@@ -5,7 +5,7 @@
 #include "Session.h"
 
 #include "mlir/Parser/Parser.h"
-#include "omp-simt/Flang/HostScans.h"
+#include "omp-simt/Flang/HostRepairs.h"
 #include "omp-simt/Flang/Passes.h"
 #include "omp-simt/FlangRuntime/ProgramTable.h"
 #include "llvm/Support/FileSystem.h"
@@ -49,6 +49,18 @@ private:
 
 static void addFlags(Command &job, const Command &flags) {
   job.insert(std::ranges::find(job, "-o"), flags.begin(), flags.end());
+}
+
+static bool mentions(StringRef object, StringRef symbol) {
+  return StringRef(readFile(object).value_or("")).contains(symbol);
+}
+
+static LogicalResult writeModule(StringRef path, ModuleOp module,
+                                 OpPrintingFlags flags = {}) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module.print(stream, flags.enableDebugInfo());
+  return writeFile(path, text);
 }
 
 Compilation::Compilation(Session &session, Command original)
@@ -120,22 +132,45 @@ std::optional<std::string> Compilation::emitDeviceMLIR() {
   return sys::fs::exists(path) ? std::optional(path) : std::nullopt;
 }
 
+/// Flang gets the HLFIR back if that needs repairs. With `scan`, Flang cannot
+/// compile the source as it is.
 LogicalResult Compilation::compileHost(StringRef object, bool hasScans) {
-  if (!hasScans)
-    return runAndReport(derive("-emit-obj", object));
+  if (!hasScans) {
+    if (failed(runAndReport(derive("-emit-obj", object))))
+      return failure();
+    if (!mentions(object, "__tgt_target"))
+      return success();
+  }
 
   std::string path = runner.makePath(stem + ".mlir");
-  if (failed(runAndReport(derive("-emit-hlfir", path,
-                                 {"-mmlir", "--mlir-print-debuginfo", "-mmlir",
-                                  "--mlir-print-op-generic"}))))
+  Command command = derive("-emit-hlfir", path,
+                           {"-mmlir", "--mlir-print-debuginfo", "-mmlir",
+                            "--mlir-print-op-generic"});
+  // The messages of a second run would be repeats.
+  auto run = [&] {
+    if (hasScans)
+      return runAndReport(command);
+    Runner::Outcome outcome = runner.capture(command, input);
+    llvm::errs() << (outcome.succeeded ? "" : outcome.errors);
+    return success(outcome.succeeded);
+  };
+  if (failed(run()))
     return failure();
-  FailureOr<std::string> text = serializeHostScans(path, session.context);
-  if (failed(text) || failed(writeFile(path, *text)))
+  // FIR is opaque here, so nothing can be verified.
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
+      path, ParserConfig(&session.context, /*verifyAfterParse=*/false));
+  if (!module)
     return failure();
-  Command command = derive("-emit-obj", object);
+  if (!repairHostCode(*module) && !hasScans)
+    return success();
+
+  if (failed(
+          writeModule(path, *module, OpPrintingFlags().printGenericOpForm())))
+    return failure();
+  command = derive("-emit-obj", object);
   command.end()[-2] = "mlir";
   command.back() = path;
-  return runAndReport(command);
+  return run();
 }
 
 LogicalResult Compilation::finishDeviceCode(ModuleOp module) {
@@ -148,13 +183,8 @@ LogicalResult Compilation::finishDeviceCode(ModuleOp module) {
   const Options &options = session.options;
   if (options.printMLIR)
     llvm::outs() << *module << "\n";
-  if (options.saveTemps) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    module.print(stream, OpPrintingFlags().enableDebugInfo());
-    if (failed(writeFile(stem + ".device.mlir", text)))
-      return failure();
-  }
+  if (options.saveTemps && failed(writeModule(stem + ".device.mlir", module)))
+    return failure();
   if (options.printPTX && !session.links)
     for (const std::string &architecture : options.device.architectures.empty()
                                                ? getDefaultArchitectures()
@@ -167,10 +197,7 @@ LogicalResult Compilation::finishDeviceCode(ModuleOp module) {
 /// A file without target regions is of use even so. The link says if a kernel
 /// needs one of its procedures.
 LogicalResult Compilation::doWithoutDeviceCode(StringRef object) {
-  FailureOr<std::string> contents = readFile(object);
-  if (failed(contents))
-    return failure();
-  if (StringRef(*contents).contains(kHostLaunchSymbol)) {
+  if (mentions(object, kHostLaunchSymbol)) {
     llvm::errs() << deviceErrors;
     return reportError("Flang cannot compile '" + job.back() +
                        "' for the device");

@@ -130,6 +130,13 @@ OMP_SIMT_ROUTINE(void, ShallowCopyDirect, Descriptor &to,
   copyElements(to, from);
 }
 
+/// Stands for `Assign` where the left side is a new object of the right shape.
+OMP_SIMT_ROUTINE(void, AssignFirstprivate, Descriptor &to,
+                 const Descriptor &from, const char *, int) {
+  checkType(to);
+  copyElements(to, from);
+}
+
 /// Makes a contiguous copy of an actual argument.
 OMP_SIMT_ROUTINE(void, CopyInAssign, Descriptor &copy, const Descriptor &actual,
                  const char *, int) {

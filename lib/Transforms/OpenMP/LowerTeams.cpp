@@ -44,6 +44,8 @@ static FailureOr<bool> checkSurroundings(omp::TeamsOp teams,
   if (later.contains(teams->getBlock()))
     return teams.emitError("'teams' cannot be in a loop");
 
+  // Fortran allows no statement there: all that is there makes private copies.
+  bool isFromFortran = teams->getParentOp()->hasAttr(kManagedLaunchAttr);
   bool hasEffectsAfter = false;
   for (Operation &op : teams->getParentRegion()->getOps()) {
     if (&op == teams)
@@ -58,7 +60,7 @@ static FailureOr<bool> checkSurroundings(omp::TeamsOp teams,
           isa<AssertOp>(op) ||
           llvm::any_of(getMemoryAccesses(&op, calls),
                        [](auto access) { return access.writes; });
-    else if (!isRepeatable(&op, calls))
+    else if (!isFromFortran && !isRepeatable(&op, calls))
       return op.emitError("a target region that has 'teams' can write only its "
                           "own variables before that construct");
   }

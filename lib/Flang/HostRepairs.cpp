@@ -1,9 +1,6 @@
-// Lets Flang compile the host half of a program that has `scan`. Run in order
-// on the original variable, the two phases of a scan loop compute its prefixes.
+// Repairs the host half of a program, where Flang refuses or miscompiles it.
 
-#include "omp-simt/Flang/HostScans.h"
-
-#include "mlir/Parser/Parser.h"
+#include "omp-simt/Flang/HostRepairs.h"
 
 using namespace mlir;
 
@@ -12,6 +9,8 @@ bool mlir::omp_simt::hasScans(ModuleOp module) {
       .wasInterrupted();
 }
 
+/// Run in order on the original variable, the two phases of a scan loop compute
+/// its prefixes.
 template <typename LoopOp> static bool removeScanReduction(LoopOp loop) {
   if (loop.getReductionMod() != omp::ReductionModifier::inscan)
     return false;
@@ -47,22 +46,36 @@ static void serialize(omp::WsloopOp loop) {
       builder, loop.getLoc(), builder.getI32IntegerAttr(INT32_MAX)));
 }
 
-FailureOr<std::string>
-mlir::omp_simt::serializeHostScans(StringRef path, MLIRContext &context) {
-  // FIR is opaque here, so nothing can be verified.
-  context.loadDialect<arith::ArithDialect>();
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
-      path, ParserConfig(&context, /*verifyAfterParse=*/false));
-  if (!module)
-    return failure();
-  module->walk([](Operation *op) {
+/// Flang finds the start of a section from the extents of the array, but gives
+/// the extent 1 to a dimension with a plain subscript: it maps `a(:, 2, 1)` for
+/// `a(:, 1, 2)`.
+static bool restoreExtent(omp::MapBoundsOp bounds) {
+  if (!bounds.getExtent() || !matchPattern(bounds.getExtent(), m_One()) ||
+      bounds.getLowerBound() != bounds.getUpperBound())
+    return false;
+  for (Value field : {Value(bounds.getStride()), Value(bounds.getStartIdx())}) {
+    Operation *dimension = field ? field.getDefiningOp() : nullptr;
+    if (dimension && dimension->getName().getStringRef() == "fir.box_dims") {
+      bounds.getExtentMutable().assign(dimension->getResult(1));
+      return true;
+    }
+  }
+  return false;
+}
+
+bool mlir::omp_simt::repairHostCode(ModuleOp module) {
+  module.getContext()->loadDialect<arith::ArithDialect>();
+  bool hasChanged = hasScans(module);
+  module.walk([&](Operation *op) {
     llvm::TypeSwitch<Operation *>(op)
         .Case([](omp::ScanOp scan) { scan.erase(); })
-        .Case<omp::SimdOp, omp::WsloopOp>([](auto loop) { serialize(loop); });
+        .Case<omp::SimdOp, omp::WsloopOp>([](auto loop) { serialize(loop); })
+        .Case([&](omp::MapInfoOp map) {
+          // The last extent does not enter an address.
+          for (size_t i = 0; i + 1 < map.getBounds().size(); ++i)
+            hasChanged |= restoreExtent(
+                map.getBounds()[i].getDefiningOp<omp::MapBoundsOp>());
+        });
   });
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  module->print(stream,
-                OpPrintingFlags().printGenericOpForm().enableDebugInfo());
-  return text;
+  return hasChanged;
 }
