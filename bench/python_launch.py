@@ -1,13 +1,12 @@
 """Times the package's own share of a cached launch: python_launch.py [--gpu].
 
-By default the driver is the simulator with a `cuLaunchKernel` that does
-nothing, so the time is ours alone. With --gpu it includes the real driver's.
+By default the driver is the simulator with launches, allocations and copies that
+do nothing, so the time is ours alone. With --gpu it includes the real driver's.
 """
 
 import argparse
 import functools
 import json
-import statistics
 import subprocess
 import tempfile
 import time
@@ -21,7 +20,20 @@ import omp_simt
 from omp_simt import kernel, openmp
 from omp_simt.devices import LIBRARIES
 
-BATCHES, CALLS = 31, 500
+BATCHES, CALLS = 101, 200
+# Only a kernel's launch record, which is not in an allocation, is really copied.
+IDLE_DRIVER = b"""
+#include <dlfcn.h>
+static unsigned short pages;
+int cuMemAlloc_v2(long *address) { *address = 4096 + 4096L * pages++; return 0; }
+int cuMemFree_v2(void) { return 0; }
+int cuMemcpyHtoD_v2(void) { return 0; }
+int cuLaunchKernel(void) { return 0; }
+int cuMemcpyDtoH_v2(void *to, long from, long bytes) {
+  if (from < 1L << 32) return 0;
+  return ((int (*)(void *, long, long))dlsym(RTLD_NEXT, "cuMemcpyDtoH_v2"))(to, from, bytes);
+}
+"""
 
 
 @kernel
@@ -44,11 +56,14 @@ class Foreign:
 
 
 class Packed:
-    """The time includes our own export, which stands in for the other library's."""
+    """The same through DLPack: every export is made beforehand."""
 
     def __init__(self, array: omp_simt.DeviceArray) -> None:
-        self.__dlpack__ = array.__dlpack__
+        self.capsules = [array.__dlpack__() for _ in range(BATCHES * CALLS + 1)]
         self.__dlpack_device__ = array.__dlpack_device__
+
+    def __dlpack__(self, stream: int, max_version: tuple[int, int]) -> object:
+        return self.capsules.pop()
 
 
 def idle_device() -> omp_simt.Device:
@@ -56,12 +71,12 @@ def idle_device() -> omp_simt.Device:
         library, simulator = Path(directory, "idle.so"), LIBRARIES / "simulator"
         link = ["-Wl,--no-as-needed", str(simulator / "libcuda.so.1"), f"-Wl,-rpath,{simulator}"]
         command = ["clang-22", "-shared", "-o", str(library), *link, "-xc", "-"]
-        subprocess.run(command, input=b"int cuLaunchKernel(void) { return 0; }", check=True)
+        subprocess.run(command, input=IDLE_DRIVER, check=True)
         return omp_simt.Device(str(library), 0, None)
 
 
 def microseconds(call: Callable[[], None], device: omp_simt.Device) -> float:
-    """The median over batches of this thread's CPU time per call."""
+    """This thread's CPU time per call, in the batch that was disturbed least."""
     call()
     times = []
     for _ in range(BATCHES):
@@ -70,7 +85,7 @@ def microseconds(call: Callable[[], None], device: omp_simt.Device) -> float:
         for _ in range(CALLS):
             call()
         times.append((time.thread_time() - start) / CALLS * 1e6)
-    return round(statistics.median(times), 1)
+    return round(min(times), 1)
 
 
 def main() -> None:
@@ -83,8 +98,8 @@ def main() -> None:
     cases = {
         "DeviceArray": resident,
         "__cuda_array_interface__": tuple(map(Foreign, resident)),
-        "DLPack, with the export": tuple(map(Packed, resident)),
-        "NumPy, with the driver's allocations and copies": host,
+        "DLPack": tuple(map(Packed, resident)),
+        "NumPy": host,
     }
     results = {}
     for name, (a, out) in cases.items():

@@ -20,6 +20,7 @@ from .views import View, any_overlap, pack_address
 
 _pack_int = struct.Struct("q").pack
 _pack_float = struct.Struct("d").pack
+_NUMBERS = (float, int, np.generic)
 _MAX_REQUEST = 2**31 - 1
 
 
@@ -61,14 +62,13 @@ class Launch:
         device = options.device or devices.forced_device()
         try:
             for value in arguments:
-                kind = type(value)
-                if kind is DeviceArray:
+                if type(value) is DeviceArray:
                     value = value._view
-                elif kind is float or kind is int or isinstance(value, np.generic | int | float):
-                    values.append(value)
-                    continue
                 elif isinstance(value, np.ndarray):
                     value = HostView(value)
+                elif isinstance(value, _NUMBERS):
+                    values.append(value)
+                    continue
                 else:
                     value = import_array(value, options.stream, device)
                 if type(value) is HostView:
@@ -116,7 +116,7 @@ class Launch:
             if self.values[position].readonly:
                 raise self.error(position, "the kernel writes to it, but it is read-only")
         if self.hosted:
-            transfers.upload(self.hosted, self.device)
+            transfers.upload(self.hosted, self.device, self.may_alias)
 
     def pack(self) -> bytes:
         """The arguments as a Python kernel takes them."""
@@ -153,7 +153,7 @@ class Launch:
             if options.stream is None and (view.stream is None or type(view) is DLPackView):
                 must_wait = True
         if stream is None:
-            stream = max(streams, default=0)
+            stream = max(streams) if streams else 0
         streams.discard(stream)
         for other in streams:
             native.order_streams(other, stream)

@@ -13,7 +13,7 @@ from .devices import Device
 from .errors import ArgumentError
 from .views import View, any_overlap, layout_of
 
-# Copies keep this much of their alignment, the most that an access can need.
+# Arrays that overlap keep this much of their alignment, the most that an access can need.
 _ALIGNMENT = 16
 
 
@@ -31,7 +31,7 @@ class HostView(View):
         self.is_dense = flags.forc
         source = array if flags.aligned else array.copy()
         layout = layout_of(source.dtype, source.shape, source.strides)
-        super().__init__(layout, host_address(source), source, not flags.writeable)
+        View.__init__(self, layout, host_address(source), source, not flags.writeable)
 
     def compact(self, order: Any = "K") -> None:
         self.owner = self.original.copy(order)
@@ -54,7 +54,7 @@ def plan(views: list[HostView]) -> bool:
                 view.compact()
         elif view.owner is not view.original:
             raise ArgumentError("an array that is not aligned overlaps another argument")
-    return len(views) > 1 and any_overlap(list(views))
+    return any_overlap(views)
 
 
 def _groups(views: list[HostView]) -> Iterator[tuple[int, int, list[HostView]]]:
@@ -73,10 +73,18 @@ def _groups(views: list[HostView]) -> Iterator[tuple[int, int, list[HostView]]]:
     yield start, end, group
 
 
-def upload(views: list[HostView], device: Device) -> None:
+def upload(views: list[HostView], device: Device, may_overlap: bool) -> None:
     native = device._native
+    if not may_overlap:
+        for view in views:
+            low, size = view.layout.low, view.layout.high - view.layout.low
+            view.buffer = native.allocate(size)
+            address = view.buffer.address
+            native.copy_to_device(address, view.address + low, size)
+            view.address = address - low
+        return
     for start, end, group in _groups(views):
-        padding = start % _ALIGNMENT if len(group) > 1 else 0
+        padding = start % _ALIGNMENT
         buffer = native.allocate(padding + end - start)
         address = buffer.address + padding
         native.copy_to_device(address, start, end - start)

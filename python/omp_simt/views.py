@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import struct
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -89,9 +90,13 @@ class View:
         self.device = device
 
 
-def any_overlap(views: list[View]) -> bool:
+def any_overlap(views: Sequence[View]) -> bool:
+    if len(views) < 2:
+        return False
+    spans = [(v.address + v.layout.low, v.address + v.layout.high) for v in views]
+    spans.sort()
     end = 0
-    for low, high in sorted([(v.address + v.layout.low, v.address + v.layout.high) for v in views]):
+    for low, high in spans:
         if low < end:
             return True
         end = high

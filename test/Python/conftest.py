@@ -7,7 +7,6 @@ import pytest
 
 import omp_simt
 
-
 DEVICE = os.environ.get("OMP_SIMT_DEVICE") or "simulator"
 
 

@@ -95,6 +95,20 @@ def test_reduction_operators(agree, rng, dtype):
     agree(reduce, rng.integers(4, 8, 70).astype(dtype), np.zeros(8))
 
 
+def test_reductions_of_separate_constructs(agree):
+    @kernel
+    def pi(n, out):
+        step, total = 1 / n, 0.0
+        with openmp("target"):  # noqa: SIM117
+            with openmp("teams reduction(+: total)"):
+                with openmp("distribute parallel for reduction(+: total)"):
+                    for i in range(n):
+                        total += 4 / (1 + ((i + 0.5) * step) ** 2)
+        out[0] = total * step
+
+    agree(pi, 1000, np.zeros(1), rtol=1e-13)
+
+
 def test_array_reduction(agree, rng):
     @kernel
     def histogram(keys, bins):

@@ -39,6 +39,9 @@ CASES = [
     ("a[0] = a.shape[1]", "a.shape", "out of range"),
     ("a[0] = a.sum()", "a.sum", "'.sum' of a 1-dimensional array is not supported"),
     ("a[0] = np.sum(a)", "np.sum", "'np.sum' cannot be called"),
+    ("a[0] = np.sqrt(n)", "np.sqrt", "use math.sqrt"),
+    ("a += 1", "a +=", "expected a number"),
+    ("a = 1", "a = 1", "cannot be reassigned"),
     ("print(n)", "print", "'print' cannot be called"),
     ("é = 'é'; a[0] = missing", "missing", "name 'missing' is not defined"),
     ("a[0] = TABLE[0]", "TABLE", "pass it as an argument"),
@@ -91,6 +94,20 @@ CASES = [
         + textwrap.indent(loop("for reduction(+: s)", "s += 1"), "    "),
         "reduction",
         "has its own 's'",
+    ),
+    (
+        "s = 0\n"
+        + loop(
+            "parallel for", "with openmp('simd reduction(+: s)'):", "    for j in range(n): s += 1"
+        ),
+        "reduction",
+        "needs a 'reduction' or 'private' clause",
+    ),
+    (
+        "s = 0\nwith openmp('teams'):\n"
+        + textwrap.indent(loop("distribute parallel for reduction(+: s)", "s += 1"), "    "),
+        "reduction",
+        "'s' is shared in the construct around this one",
     ),
     ("t = 0\n" + loop("simd lastprivate(t)", "if i: t = 1"), "with", "every iteration must"),
 ]

@@ -11,7 +11,6 @@ import pytest
 import omp_simt as simt
 from omp_simt import kernel, openmp
 
-
 pytestmark = pytest.mark.simulator
 
 

@@ -195,7 +195,9 @@ class Context:
 
     def store(self, variable: Variable, value: Number) -> None:
         if variable.value is not None:
-            raise self.builder.error(f"'{variable.name}' cannot be assigned here")
+            raise self.builder.error(
+                f"'{variable.name}' is {describe(variable.value)}, and cannot be reassigned"
+            )
         self.widen(variable, value)
         store(self.builder, self.place(variable), value)
         self.mark(variable)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from types import FunctionType, ModuleType
@@ -196,7 +197,9 @@ def _call(f: Context, node: ast.Call) -> Value:
     lowering = library.find_lowering(function)
     is_helper = isinstance(function, FunctionType) and not _is_from_library(function)
     if not lowering and not is_helper:
-        raise b.error(f"'{name}' cannot be called in a kernel")
+        twin = getattr(function, "__name__", "")
+        hint = f"; use math.{twin}" if library.find_lowering(getattr(math, twin, None)) else ""
+        raise b.error(f"'{name}' cannot be called in a kernel{hint}")
     if function in library.LANE_FUNCTIONS and not f.in_simd:
         raise b.error(f"'{name}' can only be used in a simd loop")
 

@@ -98,24 +98,32 @@ class Sharing:
             raise clause.location.error(f"'{name}' is in more than one data-sharing clause")
         if name in self.counters and clause.name not in ("private", "lastprivate"):
             raise clause.location.error(f"the loop variable cannot be in '{clause.name}'")
-        if clause.name in ("reduction", "lastprivate") and self._is_own_to_sharers(variable):
+        if clause.name in ("reduction", "lastprivate") and not isinstance(variable.value, Array):
+            self._check_result(clause, variable)
+        kinds.add(clause.name)
+        return variable
+
+    def _check_result(self, clause: Clause, variable: Variable) -> None:
+        """Those who share out the construct must share the variable, and nobody else."""
+        f, first, name = self.f, self.directive.leaves[0], variable.name
+        sharers = _SHARERS.get(first)
+        if first == "distribute" and clause.name == "reduction":
+            # Each team reduces by itself.
+            sharers, is_raced_for = None, f.is_shared(variable)
+        else:
+            is_raced_for = not sharers and f.is_raced_for(variable)
+        if is_raced_for:
+            raise clause.location.error(
+                f"'{name}' is shared in the construct around this one, which needs "
+                f"a '{clause.name}' or 'private' clause for it"
+            )
+        may_be_many = sharers in f.enclosing_leaves or f.source is not f.unit.kernel
+        if sharers and may_be_many and sharers not in f.leaves_around(variable):
             raise clause.location.error(
                 f"each thread or team has its own '{name}' here, so '{self.directive}' has "
                 f"nowhere to put the result of '{clause.name}'; assign it before the construct "
                 "around this one"
             )
-        kinds.add(clause.name)
-        return variable
-
-    def _is_own_to_sharers(self, variable: Variable) -> bool:
-        """Whether those who share out this construct may each have their own copy."""
-        f = self.f
-        sharers = _SHARERS.get(self.directive.leaves[0])
-        if not sharers or isinstance(variable.value, Array):
-            return False
-        if sharers not in f.enclosing_leaves:
-            return f.source is not f.unit.kernel
-        return sharers not in f.leaves_around(variable)
 
     def _item(self, variable: Variable) -> _Item:
         f = self.f

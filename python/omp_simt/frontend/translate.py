@@ -179,7 +179,7 @@ class Unit:
 
     def _receive(self, f: Context, position: int, form: _Form) -> list[str]:
         b, is_kernel = f.builder, f.source is self.kernel
-        parameter = f.source.parameters[position]
+        variable = f.scope.variables[f.source.parameters[position].arg]
         declared = []
 
         def extent(fixed: Constant | None, is_size: bool, axis: int) -> Number:
@@ -204,8 +204,7 @@ class Unit:
             value = convert(b, value, form)
         else:
             value = form
-        with f.at(parameter):
-            f.assign(f.scope.variables[parameter.arg], value)
+        (f.assign if isinstance(value, Scalar) else f.bind)(variable, value)
         return declared
 
 
