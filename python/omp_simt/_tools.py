@@ -31,7 +31,7 @@ def _become(tool: str) -> NoReturn:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     path = PACKAGE / "bin" / tool
-    os.execv(path, [path, *sys.argv[1:]])
+    os.execv(path, [str(path), *sys.argv[1:]])
 
 
 def simt_flang() -> NoReturn:

@@ -211,6 +211,13 @@ def test_wrong_arguments(make, message):
         add(A, make(simt.to_device(A)))
 
 
+@pytest.mark.simulator
+def test_memory_of_another_device_is_a_fault_not_a_crash():
+    elsewhere = Interface(simt.to_device(A), data=(0x7000_0000_0000, False))
+    with pytest.raises(simt.DeviceError, match="out-of-bounds"):
+        add(A, elsewhere)
+
+
 def test_wrong_rank_and_count():
     with pytest.raises(simt.KernelError, match="2 indices are too many for a 1-dimensional"):
         add(A[0], A)

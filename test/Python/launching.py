@@ -1,9 +1,11 @@
 # RUN: %pytest %s
 """Specialisation, the caches, the choice of device, and the simulator's checks."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -156,6 +158,12 @@ def test_the_instruction_limit_ends_a_runaway_kernel():
 
     with pytest.raises(simt.DeviceError, match="limit"), simt.simulate(instruction_limit=1000):
         spin(np.zeros(1))
+
+
+def test_a_cached_launch_is_cheap():
+    benchmark = Path(__file__).parents[2] / "bench" / "python_launch.py"
+    microseconds = json.loads(subprocess.check_output([sys.executable, benchmark]))
+    assert len(microseconds) == 4 and microseconds["DeviceArray"] < 20
 
 
 def test_counts():
