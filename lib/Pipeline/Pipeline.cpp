@@ -5,6 +5,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "omp-simt/Conversion/Passes.h"
 #include "omp-simt/Flang/Passes.h"
+#include "omp-simt/Optimization/Passes.h"
 #include "omp-simt/Transforms/Passes.h"
 
 using namespace mlir;
@@ -31,6 +32,7 @@ static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {
   pm.addPass(createSpecializeFunctionsPass());
   pm.addPass(createOrderDependencesPass());
   pm.addPass(createLowerRuntimeCallsPass());
+  pm.addPass(createCoarsenNestsPass());
   pm.addPass(createLowerLoopsPass({options.remarks}));
   pm.addPass(createLowerSynchronizationPass());
   pm.addPass(createLowerParallelPass());

@@ -8,6 +8,7 @@
 #include "omp-simt/Conversion/Passes.h"
 #include "omp-simt/Dialect/SimtOps.h"
 #include "omp-simt/Flang/Passes.h"
+#include "omp-simt/Optimization/Passes.h"
 #include "omp-simt/Transforms/Passes.h"
 
 using namespace mlir;
@@ -41,6 +42,7 @@ void mlir::omp_simt::registerDialects(DialectRegistry &registry) {
 void mlir::omp_simt::registerPasses() {
   registerConversionPasses();
   registerFlangPasses();
+  registerOptimizationPasses();
   registerTransformsPasses();
   PassPipelineRegistration<PipelineFlags>(
       "omp-simt-to-nvvm", "Lower OpenMP offload code to the NVVM dialect",

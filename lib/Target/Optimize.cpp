@@ -2,6 +2,7 @@
 
 #include "Selection/Selection.h"
 #include "Stages.h"
+#include "omp-simt/Optimization/LLVMPasses.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -127,6 +128,7 @@ void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
   registerExtensions(builder);
+  registerOptimizations(builder, mlir::omp_simt::getComputeCapability(machine));
 
   const OptimizationLevel levels[] = {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,

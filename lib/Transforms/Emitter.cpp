@@ -28,17 +28,33 @@ Value Emitter::constant(Type type, int64_t value) {
   return make<LLVM::ConstantOp>(type, getIntegerAttr(type, bits));
 }
 
+/// Folds an operation on positive constants whose result cannot have wrapped.
+template <typename Function>
+static Value fold(Emitter &emit, Value lhs, Value rhs, Function compute) {
+  int64_t a = getConstant(lhs).value_or(0), b = getConstant(rhs).value_or(0);
+  if (a <= 0 || b <= 0 || !llvm::isInt<32>(a) || !llvm::isInt<32>(b) ||
+      !llvm::isIntN(lhs.getType().getIntOrFloatBitWidth(), compute(a, b)))
+    return nullptr;
+  return emit.like(lhs, compute(a, b));
+}
+
 Value Emitter::add(Value lhs, Value rhs) {
+  if (Value known = fold(*this, lhs, rhs, std::plus()))
+    return known;
   if (getConstant(lhs) == 0)
     return rhs;
   return getConstant(rhs) == 0 ? lhs : make<LLVM::AddOp>(lhs, rhs);
 }
 
 Value Emitter::sub(Value lhs, Value rhs) {
+  if (Value known = fold(*this, lhs, rhs, std::minus()))
+    return known;
   return getConstant(rhs) == 0 ? lhs : make<LLVM::SubOp>(lhs, rhs);
 }
 
 Value Emitter::mul(Value lhs, Value rhs) {
+  if (Value known = fold(*this, lhs, rhs, std::multiplies()))
+    return known;
   if (getConstant(lhs) == 1 || getConstant(rhs) == 0)
     return rhs;
   if (getConstant(rhs) == 1 || getConstant(lhs) == 0)
@@ -47,6 +63,8 @@ Value Emitter::mul(Value lhs, Value rhs) {
 }
 
 Value Emitter::udiv(Value lhs, Value rhs) {
+  if (Value known = fold(*this, lhs, rhs, std::divides()))
+    return known;
   return getConstant(rhs) == 1 ? lhs : make<LLVM::UDivOp>(lhs, rhs);
 }
 

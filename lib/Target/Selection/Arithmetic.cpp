@@ -4,6 +4,7 @@
 #include "Selection.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -30,6 +31,23 @@ static Value *selectTrailingZeros(IRBuilderBase &builder,
           builder.CreateUnaryIntrinsic(Intrinsic::bitreverse, value),
           builder.getFalse()),
       type);
+}
+
+/// Fortran's `int` of a float. `cvt` saturates by itself, and turns a NaN
+/// of 32 bits into zero; LLVM adds three tests.
+static Value *selectSaturatingConversion(IRBuilderBase &builder,
+                                         Instruction &instruction) {
+  Value *value = nullptr;
+  if (!instruction.getType()->isIntegerTy(32) ||
+      !match(&instruction, m_Intrinsic<Intrinsic::fptosi_sat>(m_Value(value))))
+    return nullptr;
+  if (value->getType()->isFloatTy())
+    return builder.CreateIntrinsic(Intrinsic::nvvm_f2i_rz, {value});
+  if (!value->getType()->isDoubleTy())
+    return nullptr;
+  return builder.CreateSelect(
+      builder.CreateFCmpUNO(value, value), builder.getInt32(0),
+      builder.CreateIntrinsic(Intrinsic::nvvm_d2i_rz, {value}));
 }
 
 /// Whether the back end's loop and address optimizations may want to see how
@@ -134,7 +152,7 @@ PreservedAnalyses SelectArithmeticPass::run(Function &function,
       selectIntegerDivision,     selectPack,
       selectTrailingZeros,       selectVariableArgument,
       selectVariableElement,     selectWideConversion,
-      selectWideMultiplyAdd};
+      selectWideMultiplyAdd,     selectSaturatingConversion};
   if (capability < 90)
     rules.push_back(selectBFloatConversion);
 

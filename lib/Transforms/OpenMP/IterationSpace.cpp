@@ -3,6 +3,7 @@
 #include "omp-simt/Transforms/OpenMP/IterationSpace.h"
 
 #include "omp-simt/Dialect/SimtOps.h"
+#include "omp-simt/Optimization/Passes.h"
 #include "omp-simt/Runtime/LaunchInfo.h"
 
 using namespace mlir;
@@ -20,8 +21,10 @@ namespace {
 /// The control of a strided loop, which may carry further values.
 class StridedLoop {
 public:
-  StridedLoop(Emitter &emit, Value span, Value offset, Value stride)
-      : emit(emit), span(span),
+  /// `hasRoom` says that `span + stride` cannot wrap.
+  StridedLoop(Emitter &emit, Value span, Value offset, Value stride,
+              bool hasRoom = false)
+      : emit(emit), hasRoom(hasRoom), span(span),
         offset(emit.zextOrTrunc(offset, span.getType())),
         stride(emit.zextOrTrunc(stride, span.getType())) {
     // An iteration below this has a successor.
@@ -47,12 +50,14 @@ public:
       Values next{
           emit.make<LLVM::AddOp>(state[0], stride, IntegerOverflowFlags::nuw)};
       next.append(rest);
-      return {emit.ult(state[0], limit), next};
+      return {hasRoom ? emit.ule(next[0], span) : emit.ult(state[0], limit),
+              next};
     });
   }
 
 private:
   Emitter &emit;
+  bool hasRoom;
   Value span, offset, stride, limit;
 };
 
@@ -71,7 +76,7 @@ void mlir::omp_simt::forEachStrided(Emitter &emit, Value span, Value offset,
 }
 
 IterationSpace::IterationSpace(Emitter &emit, omp::LoopNestOp loop)
-    : nonEmpty(emit.boolean(true)) {
+    : nonEmpty(emit.boolean(true)), isCoarsened(loop->hasAttr(kCoarsenedAttr)) {
   bool inclusive = loop.getLoopInclusive();
   for (auto [lower, upper, step] :
        llvm::zip(loop.getLoopLowerBounds(), loop.getLoopUpperBounds(),
@@ -113,6 +118,12 @@ IterationSpace::IterationSpace(Emitter &emit, omp::LoopNestOp loop)
     span = emit.sub(count, one);
   }
   all = {emit.like(span, 0), span};
+}
+
+bool IterationSpace::countsUpFromNatural() const {
+  const Dimension &only = dimensions.front();
+  return dimensions.size() == 1 && getConstant(only.lower) >= 0 &&
+         getConstant(only.step) > 0;
 }
 
 /// The digits of `logical`, outermost first, in the radices of the dimensions.
@@ -216,18 +227,84 @@ void IterationSpace::forEach(Emitter &emit, IterationRange range, Value offset,
                              Value stride, Value lead,
                              function_ref<void(const Iteration &)> body) const {
   Type type = range.span.getType();
-  StridedLoop loop(emit, range.span, offset, stride);
+  StridedLoop loop(emit, range.span, offset, stride, countsUpFromNatural());
   emit.ifThen(loop.runsOnce(), [&] {
+    Value base = emit.add(range.first, emit.zextOrTrunc(lead, type));
+    if (isCoarsened)
+      return loop.run({}, [&](Value index, ValueRange) {
+        Value logical = emit.add(base, index);
+        Values digits = emit.ifElse(
+            emit.isZero(emit.lshr(logical, emit.like(logical, 31))),
+            [&] {
+              return split(emit, emit.zextOrTrunc(logical, emit.getI32Type()));
+            },
+            [&] { return split(emit, logical); });
+        body({logical, emit.sub(range.span, index),
+              getInductionValues(emit, digits)});
+        return Values();
+      });
     // Staying in 32 bits keeps the divisions of a collapsed nest short.
     Value start = emit.add(offset, lead);
     if (getConstant(range.first) != 0)
       start = emit.add(range.first, emit.zextOrTrunc(start, type));
     Values distance = getDistance(emit, stride, loop.runsTwice());
-    Value base = emit.add(range.first, emit.zextOrTrunc(lead, type));
     loop.run(getPosition(emit, start), [&](Value index, ValueRange position) {
       body({emit.add(base, index), emit.sub(range.span, index),
             getInductionValues(emit, position)});
       return advance(emit, position, distance, stride);
     });
   });
+}
+
+bool IterationSpace::canMark(IterationRange range) const {
+  if (range.span != all.span || range.first != all.first)
+    return false;
+  if (dimensions.size() == 1)
+    return getWidth(all.span) == 32 || getWidth(all.span) == 64;
+  return llvm::isUInt<31>(getConstant(all.span).value_or(-1));
+}
+
+/// `instruction` is PTX in which `{0}` stands for the width of the operands.
+static Value emitMarker(Emitter &emit, const char *instruction, StringRef name,
+                        ValueRange operands) {
+  unsigned width = getWidth(operands.front());
+  std::string constraints = width == 32 ? "=r" : "=l";
+  for (Value operand : operands)
+    constraints += getWidth(operand) == 32 ? ",r" : ",l";
+  return emit
+      .make<LLVM::InlineAsmOp>(
+          operands.front().getType(), operands,
+          (llvm::formatv(instruction, width) + " " + name).str(), constraints,
+          /*has_side_effects=*/false, /*is_align_stack=*/false,
+          LLVM::TailCallKind::None, nullptr, nullptr)
+      .getRes();
+}
+
+void IterationSpace::forEachMarked(
+    Emitter &emit, Value offset, Value stride, ::omp_simt::Workers workers,
+    function_ref<void(const Iteration &)> body) const {
+  Value span = dimensions.size() == 1
+                   ? all.span
+                   : emit.zextOrTrunc(all.span, emit.getI32Type());
+  // This wraps for a loop over its whole type, which then gets no tiles.
+  Value count = emit.add(span, emit.like(span, 1));
+  Value wideStride = emit.zextOrTrunc(stride, span.getType());
+  auto visit = [&](Value counter, ValueRange) {
+    Value logical = emitMarker(
+        emit, "mov.b{0} $0, $1;", ::omp_simt::kIterationMarker,
+        {counter, wideStride, count, emit.i32(static_cast<int>(workers))});
+    const Dimension &only = dimensions.front();
+    Values values =
+        dimensions.size() == 1 && only.step.getType() == span.getType()
+            ? Values{emitMarker(emit, "mad.lo.s{0} $0, $1, $3, $2;",
+                                ::omp_simt::kVariableMarker,
+                                {logical, only.lower, only.step})}
+            : getInductionValues(emit, getPosition(emit, logical));
+    logical = emit.zextOrTrunc(logical, all.span.getType());
+    body({logical, emit.sub(all.span, logical), values});
+    return Values();
+  };
+  StridedLoop loop(emit, span, offset, stride,
+                   dimensions.size() > 1 || countsUpFromNatural());
+  emit.ifThen(loop.runsOnce(), [&] { loop.run({}, visit); });
 }

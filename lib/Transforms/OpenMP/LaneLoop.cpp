@@ -42,6 +42,15 @@ void LaneLoop::emitLoop(Emitter &emit, const IterationSpace &space,
     stride = emit.mul(stride, share.count);
   }
 
+  std::optional<::omp_simt::Workers> workers = work.workers;
+  if (work.shares.empty() && lanes > 1)
+    workers = ::omp_simt::Workers::Lanes;
+  if (workers && !inRounds && !scanWrapper && !work.nextOrdered &&
+      getConstant(used) == groupWidth && space.canMark(work.range))
+    return space.forEachMarked(
+        emit, offset, stride, *workers,
+        [&](const Iteration &iteration) { body(iteration, {}); });
+
   if (!inRounds) {
     Value isUsed = getConstant(used) == groupWidth ? emit.boolean(true)
                                                    : emit.ult(lane, used);

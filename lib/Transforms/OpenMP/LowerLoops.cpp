@@ -2,6 +2,7 @@
 
 #include "omp-simt/Analysis/Scopes.h"
 #include "omp-simt/Analysis/SimdWidth.h"
+#include "omp-simt/Optimization/Passes.h"
 #include "omp-simt/Transforms/OpenMP/LaneLoop.h"
 #include "omp-simt/Transforms/OpenMP/ParallelReductions.h"
 #include "omp-simt/Transforms/OpenMP/ReductionTrees.h"
@@ -24,6 +25,8 @@ struct LoopFacts {
   /// A simd loop in the sequential code of a team with several threads.
   bool isSimdOfTeam = false;
   bool callsOrderedRegion = false;
+  /// Its parallel region has no other construct and no branch.
+  bool fillsParallelRegion = false;
 };
 
 class LoopLowering {
@@ -164,6 +167,8 @@ void LoopLowering::recordShape(Function kernel) {
           std::max<unsigned>(lanes, constantChunk(wsloop.getScheduleChunk()));
     else
       info.iterationsPerTeam = lanes;
+    if (auto factor = loop->getAttrOfType<IntegerAttr>(kCoarsenedAttr))
+      info.iterationsPerThread *= factor.getInt();
   });
 }
 
@@ -197,6 +202,10 @@ void LoopLowering::shareAmongThreads(Work work) {
     work.nextOrdered = createCounter();
   Share share{team.getThreadNum(emit), team.getSize(emit)};
   if (schedule == Schedule::Auto) {
+    if (facts.fillsParallelRegion && !wsloop.getScheduleKind() &&
+        team.getLanes() == laneLoop->getLanes())
+      work.workers = work.shares.empty() ? ::omp_simt::Workers::Block
+                                         : ::omp_simt::Workers::Grid;
     work.shares.push_back(share);
     return runOnLanes(work);
   }
@@ -280,6 +289,16 @@ LogicalResult LoopLowering::run(bool remarks) {
   return success();
 }
 
+static bool fillsParallelRegion(Operation *loop) {
+  while (isa<omp::LoopWrapperInterface>(loop->getParentOp()))
+    loop = loop->getParentOp();
+  return isa<omp::ParallelOp>(loop->getParentOp()) &&
+         loop->getParentRegion()->hasOneBlock() &&
+         llvm::all_of(*loop->getBlock(), [&](Operation &op) {
+           return &op == loop || op.getNumRegions() == 0;
+         });
+}
+
 static bool hasOrphanedOrderedRegion(Function function) {
   return llvm::any_of(collectOps<omp::OrderedRegionOp>(function), [](auto op) {
     return !op->template getParentOfType<omp::LoopNestOp>();
@@ -320,6 +339,7 @@ struct LowerLoops : mlir::omp_simt::impl::LowerLoopsPassBase<LowerLoops> {
           llvm::any_of(collectOps<LLVM::CallOp>(loop), [&](Operation *call) {
             return ordered.contains(calls.getDefinedCallee(call));
           });
+      facts.fillsParallelRegion = fillsParallelRegion(loop);
       loops.emplace_back(loop, facts);
     }
     for (auto [loop, facts] : loops)

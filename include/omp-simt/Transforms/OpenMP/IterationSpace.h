@@ -4,6 +4,7 @@
 #define OMP_SIMT_TRANSFORMS_OPENMP_ITERATIONSPACE_H
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "omp-simt/Optimization/LoopMarkers.h"
 #include "omp-simt/Transforms/Emitter.h"
 
 namespace mlir::omp_simt {
@@ -40,6 +41,14 @@ public:
   void forEach(Emitter &emit, IterationRange range, Value offset, Value stride,
                Value lead, function_ref<void(const Iteration &)> body) const;
 
+  /// Whether `range` is the whole space, and an iteration's number gives its
+  /// induction values without a real division.
+  bool canMark(IterationRange range) const;
+  /// Like `forEach`, with markers that let LLVM deal the iterations out anew.
+  void forEachMarked(Emitter &emit, Value offset, Value stride,
+                     ::omp_simt::Workers workers,
+                     function_ref<void(const Iteration &)> body) const;
+
 private:
   struct Dimension {
     Value lower, step;
@@ -47,6 +56,8 @@ private:
     Value last;
   };
 
+  /// Such a loop's iteration numbers leave the top bit of their type free.
+  bool countsUpFromNatural() const;
   Values split(Emitter &emit, Value logical) const;
   Values getPosition(Emitter &emit, Value logical) const;
   Values getDistance(Emitter &emit, Value stride, Value isNeeded) const;
@@ -57,6 +68,8 @@ private:
   SmallVector<Dimension> dimensions;
   Value nonEmpty;
   IterationRange all;
+  /// A thread of such a nest seldom runs twice, so it divides each time.
+  bool isCoarsened;
 };
 
 } // namespace mlir::omp_simt

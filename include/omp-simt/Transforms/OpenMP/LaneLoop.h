@@ -17,6 +17,8 @@ struct Work {
   SmallVector<Share, 2> shares = {};
   /// For an `ordered` worksharing loop: see `takeTurnOfThread`.
   Value nextOrdered = {};
+  /// Who shares `range`, if it does not matter which takes which iteration.
+  std::optional<::omp_simt::Workers> workers = {};
 };
 
 class LaneLoop {

@@ -1,0 +1,20 @@
+// The optimizations on MLIR.
+
+#ifndef OMP_SIMT_OPTIMIZATION_PASSES_H
+#define OMP_SIMT_OPTIMIZATION_PASSES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::omp_simt {
+
+/// On an `omp.loop_nest`: how many of the source's iterations one now covers.
+inline constexpr StringLiteral kCoarsenedAttr = "coarsened_by";
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "omp-simt/Optimization/Passes.h.inc"
+
+} // namespace mlir::omp_simt
+
+#endif // OMP_SIMT_OPTIMIZATION_PASSES_H

@@ -1,0 +1,221 @@
+// Finds the loads of memory that no thread of a kernel writes. They can leave
+// loops, pass stores and barriers, and go through the read-only cache.
+
+#include "omp-simt/Optimization/LLVMPasses.h"
+
+#include "LaunchRecord.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+using namespace llvm;
+using namespace omp_simt;
+
+/// Past this many kinds of write, comparing each load with each is too slow.
+static constexpr unsigned kMaxWrites = 256;
+static constexpr unsigned kMaxIndirections = 4;
+
+namespace {
+
+/// Where an address comes from: a parameter or global, through so many loads.
+struct Origin {
+  const Value *root = nullptr;
+  unsigned indirections = 0;
+
+  /// The kernel's own memory, which it cannot have been given a pointer to.
+  bool isScratch() const {
+    return root && indirections == 0 &&
+           (isa<AllocaInst>(root) ||
+            root->getType()->getPointerAddressSpace() > 1);
+  }
+};
+
+} // namespace
+
+static bool isReadOnly(const LoadInst &load) {
+  return load.hasMetadata(LLVMContext::MD_invariant_load);
+}
+
+static Origin findOrigin(const Value *address) {
+  for (unsigned depth = 0; depth <= kMaxIndirections; ++depth) {
+    const Value *object = getUnderlyingObjectAggressive(address);
+    if (isa<Argument, GlobalVariable>(object) ||
+        (depth == 0 && isa<AllocaInst>(object)))
+      return {object, depth};
+    auto *load = dyn_cast<LoadInst>(object);
+    // Any other load may give a pointer that the kernel has stored.
+    if (!load || !isReadOnly(*load))
+      break;
+    address = load->getPointerOperand();
+  }
+  return {};
+}
+
+static bool onlySynchronizes(const CallBase &call) {
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::nvvm_bar_warp_sync:
+  case Intrinsic::nvvm_barrier_cta_sync_aligned_all:
+  case Intrinsic::nvvm_barrier_cta_sync_aligned_count:
+  case Intrinsic::nvvm_barrier_cta_sync_all:
+  case Intrinsic::nvvm_barrier_cta_sync_count:
+    return true;
+  default:
+    return call.onlyAccessesInaccessibleMemory() ||
+           isAssumeLikeIntrinsic(&call);
+  }
+}
+
+/// Whether the kernel ends before anything could read what `call` writes.
+static bool endsKernel(const CallBase &call) {
+  return isa<UnreachableInst>(call.getParent()->getTerminator());
+}
+
+/// Flang's name for the type of an access, or for that type's parent.
+static StringRef getTypeName(const MDNode *tag, bool ofParent = false) {
+  const auto *type = tag ? dyn_cast<MDNode>(tag->getOperand(1)) : nullptr;
+  if (type && ofParent)
+    type = type->getNumOperands() > 1 ? dyn_cast<MDNode>(type->getOperand(1))
+                                      : nullptr;
+  auto *name = type ? dyn_cast<MDString>(type->getOperand(0)) : nullptr;
+  return name ? name->getString() : "";
+}
+
+/// A Fortran variable that is no pointer or target changes only by its name.
+static bool isPlainVariable(const MDNode *tag) {
+  return is_contained({"dummy arg data", "allocated data", "direct data"},
+                      getTypeName(tag, /*ofParent=*/true));
+}
+
+static bool isNoAlias(Origin origin) {
+  const auto *argument = dyn_cast_or_null<Argument>(origin.root);
+  return argument && argument->hasNoAliasAttr() && origin.indirections == 0;
+}
+
+namespace {
+
+class Writes {
+public:
+  Writes(Function &kernel, FunctionAnalysisManager &analyses)
+      : types(analyses.getResult<TypeBasedAA>(kernel)),
+        query(analyses.getResult<AAManager>(kernel)) {
+    if (std::optional<LaunchInfo> info = readLaunchRecord(kernel);
+        info && info->has(LaunchInfo::NeedsWorkspace))
+      workspace = kernel.getArg(kernel.arg_size() - 2);
+    areKnown = all_of(instructions(kernel), [&](auto &i) { return add(i); }) &&
+               writes.size() <= kMaxWrites;
+  }
+
+  bool mayReach(LoadInst &load) {
+    Origin origin = findOrigin(load.getPointerOperand());
+    return !areKnown || !origin.root || origin.isScratch() ||
+           origin.root == workspace || any_of(writes, [&](const auto &write) {
+             return mayReach(write.second, load, origin);
+           });
+  }
+
+private:
+  struct Write {
+    Origin origin;
+    MemoryLocation location;
+    bool isAtomic;
+  };
+
+  bool add(Instruction &instruction);
+  bool mayReach(const Write &write, LoadInst &load, Origin origin);
+
+  TypeBasedAAResult &types;
+  SimpleAAQueryInfo query;
+  const Value *workspace = nullptr;
+  /// One of each kind.
+  MapVector<std::tuple<const Value *, unsigned, MDNode *, unsigned>, Write>
+      writes;
+  bool areKnown;
+};
+
+} // namespace
+
+/// Fails if the kernel may write, or learn of writes, where it cannot see.
+bool Writes::add(Instruction &instruction) {
+  std::optional<MemoryLocation> location;
+  if (auto *fill = dyn_cast<MemIntrinsic>(&instruction))
+    location = MemoryLocation::getForDest(fill);
+  else if (auto *call = dyn_cast<CallBase>(&instruction))
+    return call->onlyReadsMemory() || onlySynchronizes(*call) ||
+           endsKernel(*call);
+  else if (instruction.mayWriteToMemory() || instruction.isAtomic())
+    location = MemoryLocation::getOrNone(&instruction);
+  if (!location)
+    return true;
+
+  Origin origin = findOrigin(location->Ptr);
+  if (origin.isScratch() || (workspace && origin.root == workspace))
+    return true;
+  // What an atomic reads may say that another kernel, or the host, has written.
+  if (!instruction.use_empty())
+    return false;
+  writes.insert({{origin.root, origin.indirections, location->AATags.TBAA,
+                  instruction.getOpcode()},
+                 {origin, *location, isa<AtomicRMWInst>(instruction)}});
+  return true;
+}
+
+bool Writes::mayReach(const Write &write, LoadInst &load, Origin origin) {
+  MemoryLocation location = MemoryLocation::get(&load);
+  const MDNode *tag = location.AATags.TBAA,
+               *writeTag = write.location.AATags.TBAA;
+  bool typesDiffer = types.alias(location, write.location, query, nullptr) ==
+                     AliasResult::NoAlias;
+  bool isOtherVariable = write.origin.root && write.origin.root != origin.root;
+  if (getTypeName(tag) == "descriptor member")
+    return !typesDiffer && !write.isAtomic &&
+           !(isOtherVariable && !writeTag && write.origin.indirections == 0);
+  // The types of an inlined routine's arguments differ only within one call.
+  if (!isOtherVariable)
+    return true;
+  return !typesDiffer && !isNoAlias(origin) && !isNoAlias(write.origin) &&
+         !(!writeTag && isPlainVariable(tag));
+}
+
+PreservedAnalyses ReadOnlyLoadsPass::run(Function &kernel,
+                                         FunctionAnalysisManager &analyses) {
+  // Each round learns the origin of more pointers.
+  bool foundPointer = kernel.hasKernelCallingConv();
+  for (unsigned round = 0; foundPointer && round < kMaxIndirections; ++round) {
+    foundPointer = false;
+    Writes writes(kernel, analyses);
+    for (Instruction &instruction : instructions(kernel)) {
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      if (!load || !load->isSimple() || isReadOnly(*load) ||
+          writes.mayReach(*load))
+        continue;
+      load->setMetadata(LLVMContext::MD_invariant_load,
+                        MDNode::get(kernel.getContext(), {}));
+      foundPointer |= load->getType()->isPointerTy();
+    }
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
+PreservedAnalyses GlobalPointersPass::run(Function &kernel,
+                                          FunctionAnalysisManager &) {
+  for (Instruction &instruction : instructions(kernel)) {
+    auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || !isReadOnly(*load) ||
+        load->getType() != PointerType::get(kernel.getContext(), 0))
+      continue;
+    // The back end's inference of address spaces starts from such a pair.
+    IRBuilder<> builder(load->getNextNode());
+    Value *global = builder.CreateAddrSpaceCast(
+        load, builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL));
+    load->replaceUsesWithIf(
+        builder.CreateAddrSpaceCast(global, load->getType()),
+        [&](Use &use) { return use.getUser() != global; });
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}

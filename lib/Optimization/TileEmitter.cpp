@@ -1,0 +1,343 @@
+// Builds the tests, the loops over tiles, and the way on to the original loop.
+
+#include "TileEmitter.h"
+
+#include "omp-simt/Runtime/LaunchInfo.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace omp_simt;
+
+namespace {
+
+/// How far a worker has come: the iterations that all workers have done between
+/// them, and then its own carried values.
+using Progress = SmallVector<Value *>;
+
+/// A block where several paths meet, each with its progress.
+struct Junction {
+  BasicBlock *block;
+  Progress progress;
+
+  void addPath(BasicBlock *from, const Progress &values) const {
+    for (auto [phi, value] : zip_equal(progress, values))
+      cast<PHINode>(phi)->addIncoming(value, from);
+  }
+};
+
+class TileEmitter {
+public:
+  explicit TileEmitter(const TilePlan &plan)
+      : plan(plan), loop(plan.loop), builder(loop.preheader),
+        first(loop.counter->getIncomingValueForBlock(loop.preheader)) {}
+
+  void emit();
+
+private:
+  /// For each affine access, what a worker loads or stores in a tile.
+  using Elements = SmallVector<SmallVector<Value *>>;
+
+  Value *testAccesses();
+  Value *allLanesAgree(Value *condition);
+  void emitLoop(TileShape shape, Progress &progress);
+  void emitTile(TileShape shape, Value *start,
+                MutableArrayRef<Value *> carried);
+  void emitIteration(Value *iteration, unsigned position, Elements &elements,
+                     MutableArrayRef<Value *> carried);
+  void emitMovedAccesses(bool loads, TileShape shape, Value *start,
+                         Elements &elements);
+  Value *addressOf(unsigned access, TileShape shape, Value *start,
+                   unsigned offset);
+  void emitRemainder(const Progress &progress);
+
+  Value *number(uint64_t value) {
+    return ConstantInt::get(first->getType(), value);
+  }
+  BasicBlock *newBlock(const Twine &name) {
+    return BasicBlock::Create(builder.getContext(), name,
+                              loop.header()->getParent(), loop.header());
+  }
+  Junction newJunction(const Twine &name, const Progress &like);
+  /// Goes on in a new block if `condition` holds, and else to `other`.
+  void require(Value *condition, const Junction &other,
+               const Progress &progress);
+  void jump(const Junction &target, const Progress &progress);
+  bool isOneCrew() { return loop.stride() == number(plan.crew); }
+
+  const TilePlan &plan;
+  const SharedLoop &loop;
+  IRBuilder<> builder;
+  Value *first;
+};
+
+} // namespace
+
+/// The loop is as deep as it should be, for LLVM and for ptxas.
+static void forbidUnrolling(Instruction *backEdge) {
+  LLVMContext &context = backEdge->getContext();
+  MDNode *option =
+      MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"));
+  MDNode *identity = MDNode::getDistinct(context, {nullptr, option});
+  identity->replaceOperandWith(0, identity);
+  backEdge->setMetadata(LLVMContext::MD_loop, identity);
+}
+
+Junction TileEmitter::newJunction(const Twine &name, const Progress &like) {
+  Junction junction = {.block = newBlock(name)};
+  for (Value *value : like)
+    junction.progress.push_back(
+        PHINode::Create(value->getType(), 2, "", junction.block));
+  return junction;
+}
+
+void TileEmitter::require(Value *condition, const Junction &other,
+                          const Progress &progress) {
+  BasicBlock *next = newBlock("tiles.next");
+  other.addPath(builder.GetInsertBlock(), progress);
+  builder.CreateCondBr(condition, next, other.block);
+  builder.SetInsertPoint(next);
+}
+
+void TileEmitter::jump(const Junction &target, const Progress &progress) {
+  target.addPath(builder.GetInsertBlock(), progress);
+  builder.CreateBr(target.block);
+}
+
+Value *TileEmitter::allLanesAgree(Value *condition) {
+  Value *mask = builder.getInt32(maskTrailingOnes<uint32_t>(plan.crew));
+  if (plan.crew < kWarpSize) {
+    Value *lane =
+        builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+    mask =
+        builder.CreateShl(mask, builder.CreateAnd(lane, kWarpSize - plan.crew));
+  }
+  return builder.CreateIntrinsic(Intrinsic::nvvm_vote_all_sync,
+                                 {mask, condition});
+}
+
+/// Whether every access is contiguous and aligned, the same for all workers.
+Value *TileEmitter::testAccesses() {
+  SmallMapVector<unsigned, Value *, 2> bitsByAlignment;
+  Value *result = builder.getTrue();
+  for (auto [access, address] : zip_equal(loop.accesses, plan.addresses)) {
+    auto [base, step] = address;
+    Value *low = builder.CreatePtrToInt(base, builder.getInt32Ty());
+    Value *&bits = bitsByAlignment[access.bytes * plan.wide.front().width];
+    bits = bits ? builder.CreateOr(bits, low) : low;
+    result = builder.CreateAnd(
+        builder.CreateICmpEQ(step, builder.getInt64(access.bytes)), result);
+  }
+  for (auto [alignment, bits] : bitsByAlignment)
+    result = builder.CreateAnd(
+        builder.CreateIsNull(builder.CreateAnd(bits, alignment - 1)), result);
+  return loop.workers() == Workers::Lanes ? allLanesAgree(result) : result;
+}
+
+Value *TileEmitter::addressOf(unsigned access, TileShape shape, Value *start,
+                              unsigned offset) {
+  auto [base, step] = plan.addresses[access];
+  if (shape.width > 1)
+    step = builder.getInt64(loop.accesses[access].bytes);
+  Value *index = builder.CreateZExt(start, builder.getInt64Ty());
+  Value *address = builder.CreatePtrAdd(base, builder.CreateMul(index, step));
+  return builder.CreatePtrAdd(
+      address, builder.CreateMul(step, builder.getInt64(offset)));
+}
+
+void TileEmitter::emitMovedAccesses(bool loads, TileShape shape, Value *start,
+                                    Elements &elements) {
+  for (unsigned run = 0; run < shape.depth; ++run) {
+    for (auto [index, access] : enumerate(loop.accesses)) {
+      if (!access.isMovable || access.isLoad() != loads)
+        continue;
+      builder.SetCurrentDebugLocation(access.instruction->getDebugLoc());
+      Value *address =
+          addressOf(index, shape, start, run * shape.width * plan.crew);
+      auto values = MutableArrayRef(elements[index])
+                        .slice(run * shape.width, shape.width);
+      auto *type = FixedVectorType::get(getLoadStoreType(access.instruction),
+                                        shape.width);
+      Align alignment = shape.width > 1
+                            ? Align(access.bytes * shape.width)
+                            : getLoadStoreAlignment(access.instruction);
+      Instruction *moved;
+      if (loads) {
+        moved = builder.CreateAlignedLoad(
+            shape.width > 1 ? type : type->getElementType(), address,
+            alignment);
+        // Without the freeze, LLVM would split the load again.
+        Value *whole = shape.width > 1 ? builder.CreateFreeze(moved) : moved;
+        for (auto [i, value] : enumerate(values))
+          value =
+              shape.width > 1 ? builder.CreateExtractElement(whole, i) : whole;
+      } else {
+        Value *whole =
+            shape.width > 1 ? PoisonValue::get(type) : values.front();
+        for (unsigned i = 0; shape.width > 1 && i < shape.width; ++i)
+          whole = builder.CreateInsertElement(whole, values[i], i);
+        moved = builder.CreateAlignedStore(whole, address, alignment);
+      }
+      moved->copyMetadata(*access.instruction,
+                          {LLVMContext::MD_tbaa, LLVMContext::MD_invariant_load,
+                           LLVMContext::MD_nontemporal});
+    }
+  }
+}
+
+void TileEmitter::emitIteration(Value *iteration, unsigned position,
+                                Elements &elements,
+                                MutableArrayRef<Value *> carried) {
+  ValueToValueMapTy copies;
+  SmallVector<BasicBlock *> blocks;
+  for (BasicBlock *block : loop.blocks) {
+    blocks.push_back(CloneBasicBlock(block, copies, ".tile"));
+    blocks.back()->insertInto(block->getParent(), loop.header());
+    copies[block] = blocks.back();
+  }
+  remapInstructionsInBlocks(blocks, copies);
+  SmallVector<MDNode *> scopes;
+  identifyNoAliasScopesToClone(blocks, scopes);
+  cloneAndAdaptNoAliasScopes(scopes, blocks, builder.getContext(), "tile");
+
+  // The map follows these replacements.
+  auto replace = [&](Instruction *original, Value *value) {
+    auto *copy = cast<Instruction>(copies[original]);
+    copy->replaceAllUsesWith(value);
+    copy->eraseFromParent();
+  };
+  auto copyOf = [&](Value *value) -> Value * {
+    return copies.count(value) ? &*copies[value] : value;
+  };
+  replace(loop.iteration, iteration);
+  replace(loop.counter, iteration);
+  for (auto [phi, value] : zip_equal(loop.carried, carried))
+    replace(phi, value);
+  for (auto [access, values] : zip_equal(loop.accesses, elements)) {
+    if (access.isMovable && access.isLoad()) {
+      replace(access.instruction, values[position]);
+    } else if (access.isMovable) {
+      values[position] = copyOf(access.instruction->getOperand(0));
+      cast<Instruction>(copies[access.instruction])->eraseFromParent();
+    }
+  }
+  for (auto [phi, value] : zip_equal(loop.carried, carried))
+    value = copyOf(phi->getIncomingValueForBlock(loop.latch()));
+
+  builder.CreateBr(blocks.front());
+  blocks.back()->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(blocks.back());
+}
+
+void TileEmitter::emitTile(TileShape shape, Value *start,
+                           MutableArrayRef<Value *> carried) {
+  Elements elements(loop.accesses.size(),
+                    SmallVector<Value *>(shape.perWorker()));
+  emitMovedAccesses(/*loads=*/true, shape, start, elements);
+  for (unsigned position = 0; position < shape.perWorker(); ++position) {
+    unsigned run = position / shape.width, within = position % shape.width;
+    Value *offset = number(run * shape.width * plan.crew + within);
+    emitIteration(builder.CreateNUWAdd(start, offset), position, elements,
+                  carried);
+  }
+  emitMovedAccesses(/*loads=*/false, shape, start, elements);
+  builder.SetCurrentDebugLocation(loop.iteration->getDebugLoc());
+}
+
+void TileEmitter::emitLoop(TileShape shape, Progress &progress) {
+  // Counting tiles, not iterations, cannot overflow.
+  Value *size = number(shape.perWorker() * plan.crew),
+        *crew = number(plan.crew);
+  Value *tiles = builder.CreateUDiv(loop.count(), size);
+  Value *done = builder.CreateNUWMul(tiles, size);
+  Value *member = isOneCrew() ? first : builder.CreateURem(first, crew);
+  Value *offset = builder.CreateNUWMul(member, number(shape.width));
+  Value *crews = builder.CreateUDiv(loop.stride(), crew);
+
+  Progress state = progress;
+  state[0] = isOneCrew() ? builder.CreateUDiv(progress[0], size)
+                         : builder.CreateUDiv(first, crew);
+  progress[0] = done;
+  Junction body = newJunction("tiles", state);
+  Junction end = newJunction("tiles.end", progress);
+  require(builder.CreateICmpULT(state[0], tiles), end, progress);
+  jump(body, state);
+
+  builder.SetInsertPoint(body.block);
+  state = body.progress;
+  emitTile(shape,
+           builder.CreateNUWAdd(builder.CreateNUWMul(state[0], size), offset),
+           MutableArrayRef(state).drop_front());
+  state[0] = builder.CreateNUWAdd(state[0], crews);
+  body.addPath(builder.GetInsertBlock(), state);
+  forbidUnrolling(builder.CreateCondBr(builder.CreateICmpULT(state[0], tiles),
+                                       body.block, end.block));
+  state[0] = done;
+  end.addPath(builder.GetInsertBlock(), state);
+  builder.SetInsertPoint(end.block);
+  progress = end.progress;
+}
+
+void TileEmitter::emitRemainder(const Progress &progress) {
+  Value *done = progress[0];
+  auto carried = zip_equal(loop.carried, drop_begin(progress));
+  BasicBlock *from = builder.GetInsertBlock();
+  for (PHINode &result : loop.exit->phis()) {
+    Value *last = result.getIncomingValue(0), *skipped = last;
+    for (auto [phi, value] : carried)
+      if (phi->getIncomingValueForBlock(loop.latch()) == last &&
+          isa<Instruction>(last) &&
+          is_contained(loop.blocks, cast<Instruction>(last)->getParent()))
+        skipped = value;
+    result.addIncoming(skipped, from);
+  }
+  loop.counter->addIncoming(builder.CreateAdd(done, first), from);
+  for (auto [phi, value] : carried)
+    phi->addIncoming(value, from);
+  builder.CreateCondBr(
+      builder.CreateICmpULT(first, builder.CreateSub(loop.count(), done)),
+      loop.header(), loop.exit);
+}
+
+void TileEmitter::emit() {
+  builder.SetCurrentDebugLocation(loop.iteration->getDebugLoc());
+  Progress start = {number(0)};
+  for (PHINode *phi : loop.carried)
+    start.push_back(phi->getIncomingValueForBlock(loop.preheader));
+  loop.preheader->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(loop.preheader);
+
+  // Past this test, whole crews are here.
+  unsigned smallest =
+      std::min(plan.wide.empty() ? ~0U : plan.wide.back().perWorker(),
+               plan.narrow ? plan.narrow->perWorker() : ~0U);
+  BasicBlock *tiled = newBlock("tiles.test");
+  builder.CreateCondBr(
+      builder.CreateAnd(
+          builder.CreateICmpUGE(loop.count(), number(smallest * plan.crew)),
+          builder.CreateIsNull(
+              builder.CreateURem(loop.stride(), number(plan.crew)))),
+      tiled, loop.header());
+  builder.SetInsertPoint(tiled);
+
+  Junction rest = newJunction("tiles.rest", start);
+  if (!plan.wide.empty()) {
+    Junction unaligned = newJunction("tiles.unaligned", start);
+    require(testAccesses(), unaligned, start);
+    Progress progress = start;
+    for (TileShape shape : plan.wide)
+      emitLoop(shape, progress);
+    jump(rest, progress);
+    builder.SetInsertPoint(unaligned.block);
+  }
+  if (plan.narrow)
+    emitLoop(*plan.narrow, start);
+  jump(rest, start);
+  builder.SetInsertPoint(rest.block);
+  emitRemainder(rest.progress);
+  forbidUnrolling(loop.latch()->getTerminator());
+}
+
+void omp_simt::emitTiles(const TilePlan &plan) { TileEmitter(plan).emit(); }

@@ -1,0 +1,37 @@
+// Puts loops over whole tiles in front of a shared-out loop, which is left with
+// the iterations that fill no tile.
+
+#ifndef OMP_SIMT_LIB_OPTIMIZATION_TILEEMITTER_H
+#define OMP_SIMT_LIB_OPTIMIZATION_TILEEMITTER_H
+
+#include "SharedLoop.h"
+
+namespace omp_simt {
+
+/// Of a tile, each worker of a crew takes `depth` runs of `width` neighbouring
+/// iterations, and neighbouring workers take neighbouring runs.
+struct TileShape {
+  unsigned width;
+  unsigned depth;
+
+  unsigned perWorker() const { return width * depth; }
+};
+
+struct TilePlan {
+  SharedLoop loop;
+  /// The workers that share a tile: all of them, or else a warp.
+  unsigned crew;
+  /// From the largest down, for when the accesses are aligned and contiguous.
+  llvm::SmallVector<TileShape, 2> wide;
+  /// One iteration wide, for when they are not.
+  std::optional<TileShape> narrow;
+  /// The base and step of each affine access, computed before the loop.
+  llvm::SmallVector<std::pair<llvm::Value *, llvm::Value *>> addresses;
+};
+
+/// Leaves the plans of other loops valid, but no analysis.
+void emitTiles(const TilePlan &plan);
+
+} // namespace omp_simt
+
+#endif // OMP_SIMT_LIB_OPTIMIZATION_TILEEMITTER_H
