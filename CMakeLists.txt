@@ -56,3 +56,4 @@ if(OMP_SIMT_BUILD_TESTS)
 endif()
 
 include(cmake/Install.cmake)
+add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -26,7 +26,7 @@ lint: setup-lint build
 	@$(PYTHON) utils/lint.py $(BUILD)
 
 bench: setup-test build
-	$(PYTHON) bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+	$(PYTHON) -m bench --build $(BUILD) $(BENCH_FLAGS)
 
 gpu-bundle: setup-test build
 	PYTHONPATH=test $(PYTHON) -m harness.bundle $(BUILD) $(TESTS) $(if $(filter 1,$(BENCH)),--bench)

@@ -16,7 +16,7 @@ ROOT = HERE.parent.parent
 LLVM = Path("/usr/lib/llvm-22")
 MAX_BYTES = 58 << 20
 # The host's own: its C and C++ libraries, and the driver.
-HOST_LIBRARY = re.compile(r"(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|cuda)\.so)")
+HOST_LIBRARY = re.compile(r"(ld-linux|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|cuda)\.so)")
 LLVM_LIBRARY = "libLLVM.so"
 
 
@@ -71,8 +71,8 @@ def add_libraries(libraries, directory):
 
 def add_bench(build, directory):
     """Gives the libraries of its programs."""
-    command = [sys.executable, ROOT / "bench/run.py", "--build", build, "--bundle", directory]
-    subprocess.run(command, check=True)
+    command = [sys.executable, "-m", "bench", "--build", build, "--bundle", directory]
+    subprocess.run(command, check=True, cwd=ROOT)
     programs = [p for p in directory.rglob("*") if p.is_file() and os.access(p, os.X_OK)]
     return [library for program in programs for library in libraries_of(program)]
 

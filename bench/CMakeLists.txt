@@ -1,0 +1,72 @@
+# The benchmark's programs, in bench/programs. `python -m bench` builds them.
+
+file(GLOB packaged ${PROJECT_SOURCE_DIR}/.venv/lib/*/site-packages/nvidia/cu13)
+find_program(OMP_SIMT_NVCC nvcc PATHS $ENV{CUDA_HOME} /usr/local/cuda ${packaged}
+             PATH_SUFFIXES bin)
+if(NOT OMP_SIMT_NVCC)
+  return()
+endif()
+file(REAL_PATH ${OMP_SIMT_NVCC}/../.. toolkit)
+file(CREATE_LINK ${toolkit}/bin/ptxas ${CMAKE_CURRENT_BINARY_DIR}/ptxas SYMBOLIC)
+set(OMP_SIMT_BENCH_ARCH sm_90 CACHE STRING "The GPU that the benchmark is built for")
+
+set(programs ${CMAKE_CURRENT_BINARY_DIR}/programs)
+file(MAKE_DIRECTORY ${programs})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${programs})
+# Whoever runs a program chooses its driver.
+set(CMAKE_SKIP_BUILD_RPATH ON)
+include_directories(SYSTEM ${toolkit}/include)
+add_compile_options(-O2)
+add_link_options(-s)
+
+add_library(BenchCases OBJECT harness/Cases.cpp)
+file(GLOB fortran CONFIGURE_DEPENDS fortran/*.f90)
+
+# Further arguments go to simt-flang.
+function(add_our_build name)
+  add_custom_command(
+    OUTPUT ${programs}/${name} ${programs}/${name}.ptx
+    COMMAND mkdir -p ${name} && cat ${fortran} > ${name}/kernels.f90 && cd ${name}
+    COMMAND $<TARGET_FILE:simt-flang> -O3 --offload-arch=${OMP_SIMT_BENCH_ARCH} ${ARGN}
+            -save-temps kernels.f90 $<TARGET_OBJECTS:BenchCases> -lstdc++ -Wl,-s -o program
+    COMMAND cp program ${programs}/${name}
+    COMMAND cp program.${OMP_SIMT_BENCH_ARCH}.ptx ${programs}/${name}.ptx
+    DEPENDS ${fortran} simt-flang OmpSimt BenchCases $<TARGET_OBJECTS:BenchCases>)
+  add_custom_target(bench-${name} DEPENDS ${programs}/${name})
+endfunction()
+add_our_build(ours)
+add_our_build(one_lane --lanes=1)
+
+# GCC 12 crashes on a scan in a target region.
+list(FILTER fortran EXCLUDE REGEX /scan.f90$)
+add_custom_command(
+  OUTPUT ${programs}/gcc
+  COMMAND gfortran-12 -O3 -fopenmp -no-pie -foffload=nvptx-none "-foffload-options=-lm -latomic"
+          -foffload-options=nvptx-none=-misa=sm_80 ${fortran} $<TARGET_OBJECTS:BenchCases>
+          -Wl,--defsym=prefix_sum=0 -latomic -lstdc++ -s -o ${programs}/gcc
+  DEPENDS ${fortran} BenchCases $<TARGET_OBJECTS:BenchCases>)
+add_custom_target(bench-gcc DEPENDS ${programs}/gcc)
+
+file(GLOB kernels CONFIGURE_DEPENDS cuda/*.cu)
+add_custom_command(
+  OUTPUT ${programs}/cuda.ptx
+  COMMAND cat ${kernels} > kernels.cu
+  COMMAND ${OMP_SIMT_NVCC} -O3 -arch=${OMP_SIMT_BENCH_ARCH} -I${CMAKE_CURRENT_SOURCE_DIR}/cuda
+          -ptx kernels.cu -o ${programs}/cuda.ptx
+  DEPENDS ${kernels} cuda/Common.cuh cuda/Shapes.h)
+add_executable(bench-cuda cuda/Launchers.cpp ${programs}/cuda.ptx)
+target_link_libraries(bench-cuda PRIVATE BenchCases OmpSimtSimulator)
+set_target_properties(bench-cuda PROPERTIES OUTPUT_NAME cuda)
+
+add_executable(copy_bandwidth cuda/CopyBandwidth.cpp)
+target_link_libraries(copy_bandwidth PRIVATE OmpSimtSimulator)
+
+# The timer takes the driver's name, so it must find the driver under another.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+add_library(driver SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+set_target_properties(driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
+add_library(timer MODULE harness/Timer.cpp)
+target_link_libraries(timer PRIVATE driver)
+set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${programs})
+
+add_custom_target(bench-tools DEPENDS copy_bandwidth timer simt-sim)

@@ -1,0 +1,1 @@
+"""The benchmark: OpenMP kernels beside hand-written CUDA and GCC."""
