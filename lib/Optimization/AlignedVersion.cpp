@@ -55,17 +55,23 @@ static void findCandidates(BasicBlock &block, ScalarEvolution &evolution,
       continue;
     const SCEV *offset = evolution.removePointerBase(address);
     // What all threads read alike, such as a descriptor, is not worth a copy.
-    if (isa<SCEVConstant>(offset))
-      continue;
     uint64_t bytes =
         block.getDataLayout().getTypeStoreSize(getLoadStoreType(access));
-    Align alignment(uint64_t{1}
-                    << std::min(evolution.getMinTrailingZeros(offset),
-                                Log2(kArrayAlignment)));
-    const SCEV *next = evolution.getAddExpr(
-        address, evolution.getConstant(offset->getType(), bytes));
-    if (alignment >= 2 * bytes && getLoadStoreAlignment(access) < alignment &&
-        accesses.contains({next, opcode}))
+    if (isa<SCEVConstant>(offset) || bytes == 0)
+      continue;
+    uint64_t limit = uint64_t{1}
+                     << std::min(evolution.getMinTrailingZeros(offset),
+                                 Log2(kArrayAlignment));
+    uint64_t run = bytes;
+    while (run < limit &&
+           accesses.contains(
+               {evolution.getAddExpr(
+                    address, evolution.getConstant(offset->getType(), run)),
+                opcode}))
+      run += bytes;
+    // With more alignment than that, the back end would read past the run.
+    Align alignment(bit_floor(std::min(run, limit)));
+    if (alignment >= 2 * bytes && getLoadStoreAlignment(access) < alignment)
       candidates.push_back({access, base->getValue(), alignment});
   }
 }

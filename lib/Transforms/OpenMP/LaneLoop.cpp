@@ -46,7 +46,8 @@ void LaneLoop::emitLoop(Emitter &emit, const IterationSpace &space,
   if (work.shares.empty() && lanes > 1)
     workers = ::omp_simt::Workers::Lanes;
   if (workers && !inRounds && !scanWrapper && !work.nextOrdered &&
-      getConstant(used) == groupWidth && space.canMark(work.range))
+      getConstant(used) == groupWidth && space.canMark(work.range) &&
+      !containsOp<LaneIdOp>(loop))
     return space.forEachMarked(
         emit, offset, stride, *workers,
         [&](const Iteration &iteration) { body(iteration, {}); });
