@@ -56,5 +56,7 @@ config.substitutions += [
 for tool in ("nvcc", "cuobjdump"):
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
+if shutil.which("mpiexec.mpich"):
+    config.available_features.add("mpich")
 if any(Path("/usr/lib/gcc").glob("*/12/accel/nvptx-none")) and shutil.which("gfortran"):
     config.available_features.add("gcc-offload")

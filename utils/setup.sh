@@ -10,7 +10,7 @@ packages=(
 )
 case "${1:-build}" in
   lint) packages+=(clang-format-22 clang-tidy-22) ;&
-  test) packages+=(gfortran gcc-12-offload-nvptx mpich libmpich-dev git xz-utils) ;;
+  test) packages+=(gfortran gcc-12-offload-nvptx mpich libmpich-dev pkgconf git xz-utils) ;;
 esac
 
 missing=()

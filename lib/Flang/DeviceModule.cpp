@@ -2,8 +2,6 @@
 
 #include "omp-simt/Flang/DeviceModule.h"
 
-#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
-
 using namespace mlir;
 using namespace mlir::omp_simt;
 
@@ -24,6 +22,11 @@ SmallVector<Operation *> mlir::omp_simt::getNamedOps(ModuleOp module) {
       llvm::make_pointer_range(module.getOps()), [](Operation *op) {
         return op->hasAttr(SymbolTable::getSymbolAttrName());
       });
+}
+
+Value mlir::omp_simt::getMapOfPrivate(omp::TargetOp target, unsigned index) {
+  return target.getPrivateMapsAttr() ? target.getMappedValueForPrivateVar(index)
+                                     : Value();
 }
 
 bool mlir::omp_simt::isDefined(LLVM::GlobalOp global) {

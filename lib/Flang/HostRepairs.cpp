@@ -2,7 +2,10 @@
 
 #include "omp-simt/Flang/HostRepairs.h"
 
+#include "omp-simt/Flang/DeviceModule.h"
+
 using namespace mlir;
+using namespace mlir::omp_simt;
 
 bool mlir::omp_simt::hasScans(ModuleOp module) {
   return module.walk([](omp::ScanOp) { return WalkResult::interrupt(); })
@@ -63,6 +66,85 @@ static bool restoreExtent(omp::MapBoundsOp bounds) {
   return false;
 }
 
+/// In HLFIR a declaration has two results for its variable.
+static bool isSameVariable(Value first, Value second) {
+  return first == second || (first.getDefiningOp() &&
+                             first.getDefiningOp() == second.getDefiningOp());
+}
+
+/// Flang may make a scalar `firstprivate` although a clause maps it, and so
+/// lose what the region writes.
+static bool preferMapsToPrivates(omp::TargetOp target) {
+  auto clauses = cast<omp::BlockArgOpenMPOpInterface>(*target);
+  bool hasChanged = false;
+  auto prefer = [&](Value value, Value mapped) {
+    auto map = value.getDefiningOp<omp::MapInfoOp>();
+    // The typed accessor does not take FIR's pointers.
+    Value variable = map.getVarPtrMutable().get();
+    // The map that a private copy brings along has no name.
+    if (map.getName().value_or("").empty() ||
+        map.getMapCaptureType() != omp::VariableCaptureKind::ByRef)
+      return;
+    for (auto [index, copy] : llvm::enumerate(clauses.getPrivateBlockArgs())) {
+      Value own = getMapOfPrivate(target, index);
+      if (!own || own == value || copy.getType() != mapped.getType() ||
+          !isSameVariable(target.getPrivateVars()[index], variable))
+        continue;
+      copy.replaceAllUsesWith(mapped);
+      hasChanged = true;
+    }
+  };
+  for (auto [map, mapped] :
+       llvm::zip(target.getMapVars(), clauses.getMapBlockArgs()))
+    prefer(map, mapped);
+  for (auto [map, mapped] : llvm::zip(target.getHasDeviceAddrVars(),
+                                      clauses.getHasDeviceAddrBlockArgs()))
+    prefer(map, mapped);
+  return hasChanged;
+}
+
+/// By copy, Flang passes only the first character of a short string.
+static bool passStringsByReference(omp::TargetOp target) {
+  bool hasChanged = false;
+  for (size_t i = 0; i < target.getPrivateVars().size(); ++i) {
+    Value value = getMapOfPrivate(target, i);
+    auto map = value ? value.getDefiningOp<omp::MapInfoOp>() : nullptr;
+    auto recipe = cast<FlatSymbolRefAttr>((*target.getPrivateSyms())[i]);
+    if (!map || !recipe.getValue().contains("_firstprivate_c8x") ||
+        map.getMapCaptureType() != omp::VariableCaptureKind::ByCopy)
+      continue;
+    map.setMapCaptureType(omp::VariableCaptureKind::ByRef);
+    hasChanged = true;
+  }
+  return hasChanged;
+}
+
+bool mlir::omp_simt::repairPrivates(omp::TargetOp target) {
+  bool hadStrings = passStringsByReference(target);
+  return preferMapsToPrivates(target) || hadStrings;
+}
+
+/// libomptarget copies in only for the first map of an item, so that one must
+/// say all that the others do.
+static bool mergeRepeatedMaps(omp::TargetOp target) {
+  constexpr auto kMotion = omp::ClauseMapFlags::to | omp::ClauseMapFlags::from;
+  bool hasChanged = false;
+  DenseMap<std::pair<Value, StringAttr>, omp::MapInfoOp> firsts;
+  for (Value value : target.getMapVars()) {
+    auto map = value.getDefiningOp<omp::MapInfoOp>();
+    if (map.getName().value_or("").empty())
+      continue;
+    omp::MapInfoOp first =
+        firsts
+            .try_emplace({map.getVarPtrMutable().get(), map.getNameAttr()}, map)
+            .first->second;
+    auto merged = first.getMapType() | (map.getMapType() & kMotion);
+    hasChanged |= merged != first.getMapType();
+    first.setMapType(merged);
+  }
+  return hasChanged;
+}
+
 bool mlir::omp_simt::repairHostCode(ModuleOp module) {
   module.getContext()->loadDialect<arith::ArithDialect>();
   bool hasChanged = hasScans(module);
@@ -70,6 +152,10 @@ bool mlir::omp_simt::repairHostCode(ModuleOp module) {
     llvm::TypeSwitch<Operation *>(op)
         .Case([](omp::ScanOp scan) { scan.erase(); })
         .Case<omp::SimdOp, omp::WsloopOp>([](auto loop) { serialize(loop); })
+        .Case([&](omp::TargetOp target) {
+          hasChanged |= repairPrivates(target);
+          hasChanged |= mergeRepeatedMaps(target);
+        })
         .Case([&](omp::MapInfoOp map) {
           // The last extent does not enter an address.
           for (size_t i = 0; i + 1 < map.getBounds().size(); ++i)

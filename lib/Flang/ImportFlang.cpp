@@ -8,6 +8,7 @@
 #include "omp-simt/Dialect/SimtAttributes.h"
 #include "omp-simt/Dialect/SimtOps.h"
 #include "omp-simt/Flang/DeviceModule.h"
+#include "omp-simt/Flang/HostRepairs.h"
 #include "omp-simt/Flang/Passes.h"
 #include "omp-simt/Transforms/Emitter.h"
 #include "llvm/TargetParser/Triple.h"
@@ -145,6 +146,7 @@ struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
       return signalPassFailure();
 
     retarget(module);
+    module.walk([](omp::TargetOp target) { repairPrivates(target); });
     moveTemporariesToStack(module);
     sinkAllocations(module);
     module.walk(repairLastIterationTest);

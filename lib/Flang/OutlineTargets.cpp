@@ -157,7 +157,7 @@ FailureOr<SmallVector<Value>> Outliner::getPrivateOriginals() {
       return target.emitError() << "expected a private variable of a target to "
                                    "be an LLVM pointer, but got "
                                 << variable.getType();
-    Value map = target.getMappedValueForPrivateVar(index);
+    Value map = getMapOfPrivate(target, index);
     if (Value mapped = onDevice.lookupOrNull(map ? map : variable))
       originals.push_back(mapped);
     else if (recipe.readsFromMold())

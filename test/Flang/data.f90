@@ -21,7 +21,8 @@ end module
 program data
   use state
   implicit none
-  integer :: i
+  integer :: i, of_the_host
+  call mapped_scalar_of_the_host()
   call descriptors()
   call sections()
   call subscripted_sections()
@@ -71,6 +72,12 @@ contains
     if (sum(a) /= 155) error stop 3
     !$omp end target data
     if (sum(a) /= 1775) error stop 4
+
+    !$omp target map(alloc: a) map(to: a) map(from: a) private(i)
+    i = 11
+    a(1) = a(i)
+    !$omp end target
+    if (sum(a) /= 1786) error stop 15
   end subroutine
 
   subroutine subscripted_sections()
@@ -80,6 +87,19 @@ contains
     a(2:4, 2, 3) = 1
     !$omp end target
     if (any(a(2:4, 2, 3) /= 1) .or. sum(a) /= 3) error stop 13
+  end subroutine
+
+  subroutine mapped_scalar_of_the_host()
+    do i = 1, 2
+      of_the_host = 0
+      !$omp target data map(to: i)
+      !$omp target if(i == 1) map(tofrom: of_the_host)
+      of_the_host = 5
+      if (of_the_host > 0) of_the_host = 6
+      !$omp end target
+      !$omp end target data
+      if (of_the_host /= 6) error stop 14
+    end do
   end subroutine
 
   subroutine members()
@@ -142,11 +162,11 @@ contains
     logical :: flag
     complex :: single
     complex(8) :: double
-    character :: letter
+    character(3) :: word
     real(8) :: total
-    tiny_one = -3; wide = 2_8**40; flag = .true.; single = (1, 2); double = (3, 4); letter = 'A'
+    tiny_one = -3; wide = 2_8**40; flag = .true.; single = (1, 2); double = (3, 4); word = 'xyA'
     !$omp target map(from: total)
-    total = dble(tiny_one) + wide + merge(10, 0, flag) + aimag(single) + aimag(double) + ichar(letter)
+    total = dble(tiny_one) + wide + merge(10, 0, flag) + aimag(single) + aimag(double) + ichar(word(3:3))
     tiny_one = 0
     !$omp end target
     if (total /= 2d0**40 + 78 .or. tiny_one /= -3) error stop 10

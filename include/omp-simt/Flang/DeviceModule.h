@@ -4,6 +4,7 @@
 #define OMP_SIMT_FLANG_DEVICEMODULE_H
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -30,6 +31,10 @@ bool isDeclareTarget(Operation *symbol);
 /// The top-level ops that have a name. Unlike `SymbolOpInterface`, this covers
 /// `omp.private`.
 SmallVector<Operation *> getNamedOps(ModuleOp module);
+
+/// The map that brings the original of a private variable to the device, or
+/// null. Upstream's accessor crashes on a target that has no such map.
+Value getMapOfPrivate(omp::TargetOp target, unsigned index);
 
 bool isDefined(LLVM::GlobalOp global);
 

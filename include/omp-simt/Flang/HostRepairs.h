@@ -3,15 +3,20 @@
 #ifndef OMP_SIMT_FLANG_HOSTREPAIRS_H
 #define OMP_SIMT_FLANG_HOSTREPAIRS_H
 
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::omp_simt {
 
 bool hasScans(ModuleOp module);
 
-/// Makes one thread run each scan loop in order, and corrects the address of
-/// mapped sections. `module` is HLFIR whose FIR ops are unregistered. Returns
-/// whether it has changed.
+/// Corrects what Flang makes `firstprivate` on a target. Both halves need this
+/// repair. Returns whether the target has changed.
+bool repairPrivates(omp::TargetOp target);
+
+/// Makes one thread run each scan loop in order, and corrects the maps.
+/// `module` is HLFIR whose FIR ops are unregistered. Returns whether it has
+/// changed.
 bool repairHostCode(ModuleOp module);
 
 } // namespace mlir::omp_simt
