@@ -13,7 +13,8 @@ function(omp_simt_install_binaries directory)
            AND NOT target STREQUAL OmpSimt)
       get_target_property(output ${target} LIBRARY_OUTPUT_DIRECTORY)
       file(RELATIVE_PATH destination ${PROJECT_BINARY_DIR} ${output})
-      install(TARGETS ${target} DESTINATION ${destination} COMPONENT Tools)
+      install(TARGETS ${target} LIBRARY DESTINATION ${destination}
+              COMPONENT Tools NAMELINK_COMPONENT Links)
     endif()
   endforeach()
   get_property(children DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
@@ -33,6 +34,18 @@ endforeach()
 if(TARGET python-package)
   install(TARGETS _compiler _runtime DESTINATION . COMPONENT Python
           EXCLUDE_FROM_ALL)
+
+  # A wheel turns a link into a copy, and a process that opened both names would
+  # have two simulators. So there, libcuda.so only depends on libcuda.so.1.
+  file(CONFIGURE OUTPUT wheel/empty.c CONTENT "")
+  add_library(OmpSimtSimulatorAlias MODULE ${PROJECT_BINARY_DIR}/wheel/empty.c)
+  target_link_libraries(OmpSimtSimulatorAlias PRIVATE OmpSimtSimulator)
+  set_target_properties(OmpSimtSimulatorAlias PROPERTIES
+    OUTPUT_NAME cuda INSTALL_RPATH $ORIGIN
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/wheel)
+  install(TARGETS OmpSimtSimulatorAlias DESTINATION lib/simulator
+          COMPONENT Python EXCLUDE_FROM_ALL)
+
   # For the package to say what is missing, on a machine without this file.
   get_target_property(mlir_library MLIR LOCATION)
   file(CONFIGURE OUTPUT lib/needs.txt CONTENT "${mlir_library}\n")
