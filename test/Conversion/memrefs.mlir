@@ -83,3 +83,21 @@ func.func @atomics(%tickets: memref<?xi32>, %count: memref<2xi32>, %product: mem
   }
   return
 }
+
+// PY: linear(inout(np.array(5), 5 + 3 * n), out(5 + 3 * np.arange(n)))
+func.func @linear(%x: memref<i32>, %seen: memref<?xi32>) attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %three = arith.constant 3 : i32
+  %n = memref.dim %seen, %c0 : memref<?xi32>
+  omp.simd linear(%x = %three : memref<i32>) {
+    omp.loop_nest (%i) : index = (%c0) to (%n) step (%c1) {
+      %value = memref.load %x[] : memref<i32>
+      memref.store %value, %seen[%i] : memref<?xi32>
+      %next = arith.addi %value, %three : i32
+      memref.store %next, %x[] : memref<i32>
+      omp.yield
+    }
+  }
+  return
+}

@@ -2,11 +2,9 @@
 
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/InitAllTranslations.h"
-#include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "omp-simt/Target/Target.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -47,22 +45,6 @@ struct Flags {
 
 } // namespace
 
-/// Parses the main file, which an editor may have saved with a byte order mark.
-static OwningOpRef<ModuleOp> parseInput(const llvm::SourceMgr &sources,
-                                        MLIRContext *context) {
-  const llvm::MemoryBuffer *file =
-      sources.getMemoryBuffer(sources.getMainFileID());
-  StringRef text = file->getBuffer();
-  ArrayRef<char> bytes(text.data(), text.size());
-  std::string converted;
-  if (llvm::hasUTF16ByteOrderMark(bytes) &&
-      llvm::convertUTF16ToUTF8String(bytes, converted))
-    text = converted;
-  text.consume_front("\xEF\xBB\xBF");
-  return parseSourceString<ModuleOp>(text, context,
-                                     file->getBufferIdentifier());
-}
-
 static FailureOr<std::string> compile(ModuleOp module, const Flags &flags,
                                       Translator translate) {
   if (failed(lowerToNVVM(module,
@@ -92,7 +74,10 @@ static void registerTranslation(StringRef name, StringRef description,
         registerDialects(registry);
         context->appendDialectRegistry(registry);
         context->printOpOnDiagnostic(false);
-        OwningOpRef<ModuleOp> module = parseInput(*sources, context);
+        const llvm::MemoryBuffer *file =
+            sources->getMemoryBuffer(sources->getMainFileID());
+        OwningOpRef<ModuleOp> module = parseModule(
+            file->getBuffer(), file->getBufferIdentifier(), context);
         if (!module)
           return failure();
         FailureOr<std::string> text = compile(*module, flags, translate);

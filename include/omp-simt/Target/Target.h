@@ -37,6 +37,12 @@ std::vector<StringRef> getArchitectures();
 /// Python packages in the environment that this library belongs to.
 std::optional<std::string> findCudaFile(StringRef relativePath);
 
+/// Parses and verifies MLIR text or bytecode, which a null byte must follow.
+/// Unlike MLIR's parser, it accepts a byte order mark, and a `linear` clause on
+/// memrefs that lacks `linear_var_types`.
+OwningOpRef<ModuleOp> parseModule(StringRef text, StringRef fileName,
+                                  MLIRContext *context);
+
 /// Runs `--omp-simt-to-nvvm` on `module`, which may be at any stage.
 LogicalResult lowerToNVVM(ModuleOp module, const LoweringOptions &options = {});
 
