@@ -166,6 +166,20 @@ def test_a_cached_launch_is_cheap():
     assert len(microseconds) == 4 and microseconds["DeviceArray"] < 20
 
 
+def test_the_grid_follows_the_range():
+    @kernel
+    def strided(a, step):
+        half = (len(a) + 1) // 2
+        with openmp("teams distribute"):
+            for i in range(half, 0, -step):
+                a[i] = 1
+
+    with simt.simulate() as simulation:
+        for size, step in [(19, 3), (19, 1), (0, 1)]:
+            strided(np.zeros(size), step)
+    assert [launch["grid"][0] for launch in simulation.launches] == [4, 10, 1]
+
+
 def test_counts():
     with simt.simulate() as outer:
         kernel(fill)(np.zeros(1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -55,6 +55,7 @@ _COMPARISONS: dict[type[ast.cmpop], tuple[str, _Fold]] = {
 _INTEGER_OPS = {"+": "addi", "-": "subi", "*": "muli", "&": "andi", "|": "ori", "^": "xori"}
 _FLOAT_OPS = {"+": "addf", "-": "subf", "*": "mulf", "/": "divf"}
 _MAX_FOLDED_EXPONENT = 1024
+_MAX_HOST_OPERATIONS = 32
 
 
 def checked_constant(b: Builder, value: object) -> Constant:
@@ -122,14 +123,25 @@ def _is_nonnegative(symbol: str, x: Number, y: Number, type: ScalarType) -> bool
     return keeps_sign and x.nonnegative and y.nonnegative
 
 
+class _HostOperation:
+    """It is only a hint for the grid, so a zero divisor need not be reported."""
+
+    def __init__(self, fold: _Fold, x: HostValue, y: HostValue) -> None:
+        self.fold, self.x, self.y = fold, x, y
+        self.if_zero = int(fold in (operator.floordiv, operator.mod))
+        self.size: int = 1 + sum(v.size for v in (x, y) if isinstance(v, _HostOperation))
+
+    def __call__(self, arguments: Sequence[Any]) -> int:
+        return int(self.fold(self.x(arguments), self.y(arguments) or self.if_zero))
+
+
 def _host_value(
     symbol: str, fold: _Fold, x: HostValue | None, y: HostValue | None
 ) -> HostValue | None:
-    if x and y and symbol in ("+", "-", "*"):
-        return lambda arguments: int(fold(x(arguments), y(arguments)))
-    if x and y and symbol in ("//", "%"):
-        return lambda arguments: int(fold(x(arguments), y(arguments) or 1))
-    return None
+    if not (x and y and symbol in ("+", "-", "*", "//", "%")):
+        return None
+    operation = _HostOperation(fold, x, y)
+    return operation if operation.size <= _MAX_HOST_OPERATIONS else None
 
 
 def _integer_division(b: Builder, symbol: str, x: Scalar, y: Scalar, divisor: Number) -> Scalar:

@@ -62,7 +62,7 @@ def translate_construct(
         maps = unwritable_maps(f, directive)
         outer_loop, f.loop = f.loop, None
         outer_written, f.written = f.written, set()
-        translate = _loop if leaf in LOOP_LEAVES else _sections if leaf == "sections" else _block
+        translate = _loop if leaf in LOOP_LEAVES else _block
         translate(f, directive, node, body, block)
         for clause, name, parameter in maps:
             if parameter in f.written:
@@ -140,7 +140,7 @@ class _Nest(contextlib.ExitStack):
 @contextlib.contextmanager
 def _scope(f: Context, sharing: Sharing, node: ast.AST, body: list[ast.stmt]) -> Iterator[None]:
     # The body may not run at all, so it gives no outer variable its first value.
-    before = set(f.assigned or ())
+    before = f.assigned or 0
     sharing.open_scope(node, body)
     yield
     if f.assigned is None:
@@ -156,26 +156,22 @@ def _block(
     with _Nest(f, directive, sharing) as nest:
         for leaf in nest.leaves:
             nest.open([leaf])
+        if directive.leaves[-1] == "sections":
+            _sections(f, sharing, body, block)
+            return
         with _scope(f, sharing, node, body):
             block(f, body)
 
 
-def _sections(
-    f: Context, directive: Directive, node: ast.stmt, body: list[ast.stmt], block: TranslateBlock
-) -> None:
-    sharing = Sharing(f, directive, body, [])
-    with _Nest(f, directive, sharing) as nest:
-        for leaf in nest.leaves:
-            nest.open([leaf])
-        for section in body:
-            inner = isinstance(section, ast.With) and directive_of(f, section.items[0].context_expr)
-            if not (isinstance(section, ast.With) and inner and inner.leaves == ("section",)):
-                message = "'sections' can only hold 'with openmp(\"section\"):'"
-                raise f.source.locate(section).error(message)
-            arguments = sharing.section_arguments()
-            op = f.builder.nest("omp.section", "omp.terminator", arguments=arguments)
-            with f.at(section), op, _scope(f, sharing, section, section.body):
-                block(f, section.body)
+def _sections(f: Context, sharing: Sharing, body: list[ast.stmt], block: TranslateBlock) -> None:
+    for section in body:
+        inner = isinstance(section, ast.With) and directive_of(f, section.items[0].context_expr)
+        if not (isinstance(section, ast.With) and inner and inner.leaves == ("section",)):
+            message = "'sections' can only hold 'with openmp(\"section\"):'"
+            raise f.source.locate(section).error(message)
+        op = f.builder.nest("omp.section", "omp.terminator", arguments=sharing.section_arguments())
+        with f.at(section), op, _scope(f, sharing, section, section.body):
+            block(f, section.body)
 
 
 def _loop_nest(f: Context, directive: Directive, body: list[ast.stmt]) -> list[ast.For]:

@@ -33,7 +33,7 @@ class Scope:
     """The body of the function or of a construct."""
 
     node: ast.AST
-    body: list[ast.stmt]
+    body: set[ast.stmt]
     region: Region
     assignments: Counter[str]
     leaves: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ class Jump:
     """A block to go to, and the variables that have a value on every way there."""
 
     block: str
-    assigned: set[Variable] | None = None
+    assigned: int | None = None
 
 
 @dataclass(frozen=True)
@@ -87,11 +87,12 @@ class Context:
         self.builder = Builder(source.locate(source.tree))
         assignments = count_assignments(source.tree.body)
         assignments.update(parameter.arg for parameter in source.parameters)
-        self.scope = Scope(source.tree, source.tree.body, self.builder.region, assignments)
+        self.scope = Scope(source.tree, set(source.tree.body), self.builder.region, assignments)
         for name in assignments:
             self.scope.declare(name)
-        # The variables that surely have a value here; None in unreachable code.
-        self.assigned: set[Variable] | None = set()
+        # A bit for each variable that surely has a value here; None in unreachable code.
+        self.assigned: int | None = 0
+        self._bits: dict[Variable, int] = {}
         self.loop: LoopExits | None = None
         self.loop_values: list[tuple[str, Scalar]] = []
         self.returned = Jump(self.builder.new_block())
@@ -121,7 +122,7 @@ class Context:
         return Jump(self.builder.new_block())
 
     def _arrive(self, jump: Jump) -> None:
-        here = set(self.assigned or ())
+        here = self.assigned or 0
         jump.assigned = here if jump.assigned is None else jump.assigned & here
 
     def jump(self, target: Jump) -> None:
@@ -138,7 +139,7 @@ class Context:
 
     def enter(self, jump: Jump) -> bool:
         """Goes on at `jump`, and says whether anything leads there."""
-        self.assigned = None if jump.assigned is None else set(jump.assigned)
+        self.assigned = jump.assigned
         if self.assigned is not None:
             self.builder.start_block(jump.block)
         return self.assigned is not None
@@ -149,11 +150,12 @@ class Context:
         return next((s.variables[name] for s in self.scope.outwards() if name in s.variables), None)
 
     def has_value(self, variable: Variable | None) -> bool:
-        return self.assigned is not None and variable in self.assigned
+        return variable in self._bits and bool((self.assigned or 0) >> self._bits[variable] & 1)
 
     def mark(self, variable: Variable, has_value: bool = True) -> None:
         if self.assigned is not None:
-            (self.assigned.add if has_value else self.assigned.discard)(variable)
+            bit = 1 << self._bits.setdefault(variable, len(self._bits))
+            self.assigned = self.assigned | bit if has_value else self.assigned & ~bit
 
     def temporary(self, key: Hashable) -> Variable:
         return Variable("", self.scope, key)

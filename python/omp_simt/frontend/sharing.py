@@ -273,7 +273,9 @@ class Sharing:
         """Makes the names in the construct's body mean their private copies."""
         f, items = self.f, self.items
         assignments = count_assignments(body)
-        scope = Scope(node, body, f.builder.region, assignments, self.directive.leaves, f.scope)
+        scope = Scope(
+            node, set(body), f.builder.region, assignments, self.directive.leaves, f.scope
+        )
         private = {name for name, kinds in self._listed.items() if "private" in kinds}
         unlisted = (assignments.keys() | self.counters) - self._listed.keys()
         counters = loop_variables(body) | set(self.counters)
