@@ -109,16 +109,15 @@ def test_reductions_of_separate_constructs(agree):
     agree(pi, 1000, np.zeros(1), rtol=1e-13)
 
 
-def test_code_around_teams_runs_once(agree):
+def test_code_after_teams_runs_once(agree):
     @kernel
-    def around(a):
-        a[0] += 5
+    def after(a):
         with openmp("teams distribute parallel for"):
             for i in range(1, len(a)):
                 a[i] = a[0] + i
         a[0] += a[-1]
 
-    agree(around, np.zeros(500))
+    agree(after, np.zeros(500))
 
 
 def test_array_reduction(agree, rng):

@@ -131,15 +131,14 @@ def test_located_error(tmp_path, body, culprit, message):
 
 def test_the_lowering_reports_python_lines():
     @omp_simt.kernel
-    def twice(a):
-        with omp_simt.openmp("teams"):
-            pass
+    def early(a):
+        a[0] = 1
         with omp_simt.openmp("teams distribute"):
             for i in range(len(a)):
                 a[i] += 1
 
-    with pytest.raises(omp_simt.LoweringError, match=r"""teams distribute"\):\n +\^"""):
-        twice(np.zeros(3))
+    with pytest.raises(omp_simt.LoweringError, match=r"a\[0\] = 1\n +\^"):
+        early(np.zeros(3))
 
 
 def test_functions_that_cannot_be_kernels():

@@ -45,7 +45,8 @@ static FailureOr<bool> checkSurroundings(omp::TeamsOp teams,
     return teams.emitError("'teams' cannot be in a loop");
 
   // Fortran allows no statement there: all that is there makes private copies.
-  bool isFromFortran = teams->getParentOp()->hasAttr(kManagedLaunchAttr);
+  bool isFromFortran = teams->getParentOfType<Function>().getName().starts_with(
+      "__omp_offloading_");
   bool hasEffectsAfter = false;
   for (Operation &op : teams->getParentRegion()->getOps()) {
     if (&op == teams)
