@@ -98,9 +98,11 @@ KERNEL(nobodySetsTheFlag) {
   }
 }
 
-// An H100 holds 4224 of these blocks.
-// 4225 x 1: deadlock
+// An H100 has room for 660 blocks with this much shared memory.
+// 661 x 1: deadlock
 KERNEL(gridIsNotResident) {
+  SHARED int ballast[10000];
+  store(ballast, 1);
   add(data, 1);
   while (loadRelaxed(data) < blocks() - sound) { // here
   }

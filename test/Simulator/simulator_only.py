@@ -4,8 +4,10 @@
 
 import ctypes
 import json
+import os
 import resource
 import subprocess
+import sys
 from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
 
 import numpy as np
@@ -248,3 +250,14 @@ def test_what_is_missing_is_not_supported():
     found = c_void_p()
     call("cuGetProcAddress_v2", b"cuMemAlloc", byref(found), 13000, c_uint64(0), None)
     assert found.value == ctypes.cast(library.cuMemAlloc_v2, c_void_p).value
+
+
+def test_a_long_launch_shows_progress_on_a_terminal():
+    program = f"""from cuda_driver import *
+start(); Module({kernel("again: bra again;")}).run("k", 3, 1, allocate(4))"""
+    terminal, other_end = os.openpty()
+    with subprocess.Popen([sys.executable, "-c", program], stderr=other_end) as child:
+        os.close(other_end)
+        shown = os.read(terminal, 200)
+        child.kill()
+    assert b"simt-sim: k: 0 of 3 blocks" in shown

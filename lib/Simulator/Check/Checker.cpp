@@ -127,12 +127,41 @@ void Checker::compute(Step &step, const Instruction &inst) {
   inst.run(step, inst);
 }
 
+/// Does the usual case of `moveTaint`: a plain access with nothing tainted.
+template <typename Word>
+static bool moveNoTaint(const Step &step, const Instruction &inst,
+                        const Access &access, unsigned element) {
+  constexpr Word kInitialized = ~Word{0};
+  const size_t offset = element * sizeof(Word);
+  if (inst.writes) {
+    if (inst.reads ||
+        Checker::taintedLanes(step.frame, inst.sources[element + 1]) != 0)
+      return false;
+    forEachLane(step.lanes, [&](unsigned lane) {
+      if (uint8_t *shadow = access.initialized[lane])
+        std::memcpy(shadow + offset, &kInitialized, sizeof(Word));
+    });
+    return true;
+  }
+  Word all = kInitialized;
+  forEachLane(step.lanes, [&](unsigned lane) {
+    Word word = kInitialized;
+    if (const uint8_t *shadow = access.initialized[lane])
+      std::memcpy(&word, shadow + offset, sizeof(Word));
+    all &= word;
+  });
+  Checker::clearTaint(step.lanes, step.frame, inst.results[element]);
+  return all == kInitialized;
+}
+
 /// `Word` is as wide as an element of the access.
 template <typename Word>
 static void moveTaint(const Step &step, const Instruction &inst,
                       const Access &access, LaneMask written) {
   const unsigned count = inst.accessBytes / sizeof(Word);
   for (unsigned i = 0; i < count; ++i) {
+    if (moveNoTaint<Word>(step, inst, access, i))
+      continue;
     const Operand stored =
         inst.writes ? *(inst.sources.end() - count + i) : Operand();
     const Operand *result = inst.results.empty() ? nullptr : &inst.results[i];

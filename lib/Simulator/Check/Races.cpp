@@ -75,6 +75,8 @@ void RaceDetector::visitCell(const Event &event, ShadowPage &page,
   const WarpHistory &warp = history.warps[event.record.warp];
   Record now = event.record;
   Record *place = nullptr;
+  Record *victim = nullptr;
+  int victimLikeness = -1;
   for (std::vector<Record> &slot : page.slots) {
     Record &old = slot[cell];
     if (old.lanes == 0) {
@@ -106,8 +108,13 @@ void RaceDetector::visitCell(const Event &event, ShadowPage &page,
     bool isTwin = isOwnWarp && old.time == now.time &&
                   old.instruction == now.instruction &&
                   old.writes == now.writes;
-    if (!isCovered && !isTwin)
+    if (!isCovered && !isTwin) {
+      if (int score = likeness(now, old); score > victimLikeness) {
+        victim = &old;
+        victimLikeness = score;
+      }
       continue;
+    }
     if (isTwin)
       now.lanes |= old.lanes;
     old.lanes = 0;
@@ -117,11 +124,7 @@ void RaceDetector::visitCell(const Event &event, ShadowPage &page,
     page.addSlot();
     place = &page.slots.back()[cell];
   }
-  if (!place)
-    place = &(*std::ranges::max_element(page.slots, {}, [&](const auto &slot) {
-      return likeness(now, slot[cell]);
-    }))[cell];
-  *place = now;
+  *(place ? place : victim) = now;
 }
 
 void RaceDetector::acquire(const Event &event, Shadow &shadow) {
@@ -190,6 +193,29 @@ void RaceDetector::release(const Event &event, Shadow &shadow,
   nearby.clock.join(released.block);
 }
 
+/// Gives most lanes that read the same address as an earlier lane to the group
+/// of that lane. Returns the lanes that head a group.
+static LaneMask groupLanes(const Instruction &inst, const Access &access,
+                           unsigned sizeShift,
+                           std::array<LaneMask, kWarpSize> &groups) {
+  const LaneMask lanes = access.global | access.shared;
+  if (lanes == 0)
+    return 0;
+  std::array<uint8_t, 64> latest;
+  latest.fill(firstLane(lanes));
+  LaneMask heads = 0;
+  forEachLane(lanes, [&](unsigned lane) {
+    uint64_t address = access.addresses[lane];
+    uint8_t &head = latest[(address >> sizeShift) % latest.size()];
+    if (inst.writes || access.addresses[head] != address)
+      head = lane;
+    groups[lane] = 0;
+    groups[head] |= laneBit(lane);
+    heads |= laneBit(head);
+  });
+  return heads;
+}
+
 void RaceDetector::accessed(const Step &step, const Instruction &inst,
                             const Access &access, LaneMask written) {
   BlockHistory &history = *step.block.history;
@@ -200,16 +226,11 @@ void RaceDetector::accessed(const Step &step, const Instruction &inst,
                      .instruction = inst.id}};
   const unsigned sizeShift = std::min<unsigned>(
       std::countr_zero(unsigned{inst.accessBytes}), kLargestCellShift);
-  for (LaneMask rest = access.global | access.shared; rest != 0;) {
-    unsigned lane = firstLane(rest);
+  std::array<LaneMask, kWarpSize> groups;
+  for (unsigned lane : Lanes{groupLanes(inst, access, sizeShift, groups)}) {
     event.address = access.addresses[lane];
     event.isShared = hasLane(access.shared, lane);
-    LaneMask before = rest;
-    do
-      rest &= rest - 1;
-    while (!inst.writes && rest != 0 &&
-           access.addresses[firstLane(rest)] == event.address);
-    event.record.lanes = before & ~rest;
+    event.record.lanes = groups[lane];
     event.record.time = history.now;
     event.record.writes = hasLane(written, lane);
 
@@ -219,8 +240,12 @@ void RaceDetector::accessed(const Step &step, const Instruction &inst,
       acquire(event, shadow);
     size_t first = event.address % kPageBytes >> page.cellShift;
     size_t end = first + (inst.accessBytes >> page.cellShift);
-    for (size_t cell = first; cell < end; ++cell)
-      visitCell(event, page, cell);
+    for (size_t cell = first; cell < end; ++cell) {
+      if (page.slots.size() == 1 && page.slots[0][cell].lanes == 0)
+        page.slots[0][cell] = event.record;
+      else
+        visitCell(event, page, cell);
+    }
     if (event.record.writes && (inst.scope != Scope::None || page.hasReleases))
       release(event, shadow, page);
   }

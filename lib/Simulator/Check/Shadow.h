@@ -21,7 +21,7 @@ struct Record {
 
 /// How many accesses a location remembers.
 inline constexpr unsigned kSlots = 4;
-inline constexpr uint64_t kPageBytes = 512;
+inline constexpr uint64_t kPageBytes = 2048;
 
 /// The records of `kPageBytes` bytes, in cells as large as the smallest access
 /// so far. Each slot is an array of its own, since most data needs only one.

@@ -25,6 +25,9 @@ static float canonical(float value) {
   return std::isnan(value) ? fromBits<float>(INT32_MAX) : value;
 }
 
+/// Double precision keeps the payload of a NaN.
+static double canonical(double value) { return value; }
+
 /// Handles every type and modifier. `Operation` takes the instruction and the
 /// sources as `Value`s, which have room for the result's single rounding.
 template <typename Operation, typename Value, typename... Bits>
@@ -57,7 +60,7 @@ static Handler handlerFor(const Instruction &inst,
     });
   if (inst.type == Type::F32 && isPlain)
     return lanewise([](const Instruction &self, Repeat<float, Each>... a) {
-      return canonical(Operation{}(self, a...));
+      return canonical(static_cast<float>(Operation{}(self, a...)));
     });
   return lanewise([](const Instruction &self, Repeat<uint64_t, Each>... a) {
     return self.type == Type::F32 ? evaluate<Operation, float>(self, a...)
@@ -96,11 +99,32 @@ static double fusedForHalves(double a, double b, double c) {
   return std::nextafter(sum, error * INFINITY);
 }
 
+#ifdef __x86_64__
+/// Without the instruction, which x86-64 does not promise, each lane is a call.
+template <typename T>
+[[gnu::target("fma"), gnu::flatten]] static void
+runFusedNatively(Step &step, const Instruction &inst) {
+  auto fused = [](T a, T b, T c) { return canonical(std::fma(a, b, c)); };
+  detail::apply<T, T, T>(step, inst, fused, std::make_index_sequence<3>());
+}
+#endif
+
+static void preferNativeFusion([[maybe_unused]] Instruction &inst) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("fma") && !inst.inner && !inst.flushToZero &&
+      !inst.saturate)
+    inst.run = inst.type == Type::F32 ? runFusedNatively<float>
+                                      : runFusedNatively<double>;
+#endif
+}
+
 static void decodeFusedMultiplyAdd(Decoder &d) {
   takeArithmeticModifiers(d, /*needsRounding=*/true);
-  if (kFloats.has(d.inst.type))
-    return define<3>(
-        d, [](auto &, auto a, auto b, auto c) { return std::fma(a, b, c); });
+  if (kFloats.has(d.inst.type)) {
+    define<3>(d,
+              [](auto &, auto a, auto b, auto c) { return std::fma(a, b, c); });
+    return preferNativeFusion(d.inst);
+  }
   d.inst.mode = d.take("relu") ? Relu : 0;
   define<3>(d, [](auto &, double a, double b, double c) {
     return fusedForHalves(a, b, c);

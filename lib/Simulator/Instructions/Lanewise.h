@@ -65,8 +65,9 @@ template <typename T> struct Input {
 };
 
 template <typename Function, typename... Inputs>
-void forLanes(const Step &step, uint64_t *result, Function function,
-              Inputs... inputs) {
+[[gnu::always_inline]] inline void forLanes(const Step &step, uint64_t *result,
+                                            Function function,
+                                            Inputs... inputs) {
   if (step.lanes != kAllLanes) {
     for (unsigned lane : Lanes{step.lanes})
       result[lane] = toBits(function(inputs[lane]...));

@@ -81,11 +81,11 @@ template <typename T> static void runLoad(Step &step, const Instruction &inst) {
     return;
   for (size_t i = 0; i < inst.results.size(); ++i) {
     uint64_t *result = step.write(inst.results[i]).data();
-    for (unsigned lane : Lanes{step.lanes}) {
+    forEachLane(step.lanes, [&](unsigned lane) {
       T value;
       std::memcpy(&value, access.bytes[lane] + i * sizeof(T), sizeof(T));
       result[lane] = toBits(value);
-    }
+    });
   }
   if (inst.scope != Scope::None)
     notePoll(step, inst, access);
@@ -100,8 +100,9 @@ static void runStore(Step &step, const Instruction &inst) {
     return;
   for (size_t i = 0; i + 1 < inst.sources.size(); ++i) {
     const uint64_t *source = step.read(inst.sources[i + 1]).data();
-    for (unsigned lane : Lanes{step.lanes})
+    forEachLane(step.lanes, [&](unsigned lane) {
       std::memcpy(access.bytes[lane] + i * sizeof(T), &source[lane], sizeof(T));
+    });
   }
   noteStore(step, inst, access);
   if (step.launch.checker)

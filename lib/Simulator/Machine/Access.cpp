@@ -198,15 +198,15 @@ static unsigned countSectors(const Access &access) {
   std::array<uint64_t, kWarpSize> sectors;
   unsigned count = 0;
   uint64_t highest = 0;
-  for (unsigned lane : Lanes{access.global}) {
+  forEachLane(access.global, [&](unsigned lane) {
     uint64_t sector = access.addresses[lane] >> kSectorShift;
     if (sector == highest)
-      continue;
+      return;
     uint64_t *end = sectors.data() + count;
     if (sector > highest || std::find(sectors.data(), end, sector) == end)
       sectors[count++] = sector;
     highest = std::max(highest, sector);
-  }
+  });
   return count;
 }
 
@@ -239,6 +239,21 @@ bool Access::resolve(const Step &step, const Instruction &inst) {
     const uint64_t regionAddress = region.address;
     uint8_t *const data = region.bytes.data();
     const LaneMask before = rest;
+    if (rest == kAllLanes) {
+      // Tries the whole warp at once, in a loop without branches.
+      uint64_t outside = 0;
+      uint64_t misaligned = 0;
+      for (unsigned each = 0; each < kWarpSize; ++each) {
+        uint64_t offset = ((bases[each] + immediate) & addressMask) - start;
+        outside |= offset | (lastOffset - offset);
+        misaligned |= regionAddress + offset;
+        addresses[each] = regionAddress + offset;
+        bytes[each] = reinterpret_cast<uint8_t *>(
+            reinterpret_cast<uintptr_t>(data) + offset);
+      }
+      if (outside >> 63 == 0 && (misaligned & (size - 1)) == 0)
+        rest = 0;
+    }
     for (; rest != 0; rest &= rest - 1) {
       lane = firstLane(rest);
       address = (bases[lane] + immediate) & addressMask;
@@ -257,8 +272,9 @@ bool Access::resolve(const Step &step, const Instruction &inst) {
     launch.pollsHostMemory |= region.isOnHost() && inst.scope != Scope::None;
     if (launch.checker) {
       uint8_t *shadow = region.initialized.data();
-      for (unsigned each : Lanes{done})
+      forEachLane(done, [&](unsigned each) {
         initialized[each] = shadow ? shadow + (bytes[each] - data) : nullptr;
+      });
     }
   }
 

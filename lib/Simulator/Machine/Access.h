@@ -22,6 +22,17 @@ struct Location {
 Location locate(const Step &step, const Instruction &inst, unsigned lane,
                 uint64_t address, unsigned size);
 
+/// Like a loop over `Lanes`, but quicker for a whole warp.
+template <typename Visit> void forEachLane(LaneMask lanes, Visit visit) {
+  if (lanes != kAllLanes) {
+    for (unsigned lane : Lanes{lanes})
+      visit(lane);
+    return;
+  }
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    visit(lane);
+}
+
 /// A load, store or atomic operation of all the lanes of a step.
 struct Access {
   /// Locates and counts the access. False if the launch has failed.

@@ -13,7 +13,8 @@ public:
   using Scheduler::Scheduler;
 
 private:
-  static constexpr uint32_t kSlice = 2048;
+  /// Short, so that warps use neighbouring memory while it is in the cache.
+  static constexpr uint32_t kSlice = 96;
 
   bool runSome(Block &block) override {
     bool ran = false;
