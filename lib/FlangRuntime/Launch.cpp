@@ -113,6 +113,9 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
                                   int device, const KernelArguments &original) {
   OMP_SIMT_ASSIGN_OR_RETURN(loaded, Registry::get().load(region, device));
   const Kernel &kernel = *loaded->kernel;
+  // libomptarget sets no context in the threads that run `nowait` regions.
+  Device::Scope scope(*loaded->device);
+  OMP_SIMT_RETURN_IF_ERROR(scope.status());
   LaunchRequest request = readRequest(original);
   ExtendedArguments extended(original);
   if (region.record->takesThreadLimit)

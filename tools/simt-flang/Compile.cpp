@@ -30,7 +30,9 @@ private:
   Command derive(StringRef action, StringRef output, Command flags = {}) const;
   bool isNoise(StringRef line) const;
   LogicalResult runAndReport(const Command &command);
-  std::optional<std::string> emitDeviceMLIR();
+  Command deriveForDevice(StringRef action, const std::string &directory) const;
+  FailureOr<std::string> emitUnfilteredHLFIR(const std::string &directory);
+  FailureOr<OwningOpRef<ModuleOp>> readDeviceModule(bool filtered);
   LogicalResult compileHost(StringRef object, bool hasScans);
   LogicalResult finishDeviceCode(ModuleOp module);
   LogicalResult doWithoutDeviceCode(StringRef object);
@@ -49,6 +51,11 @@ private:
 
 static void addFlags(Command &job, const Command &flags) {
   job.insert(std::ranges::find(job, "-o"), flags.begin(), flags.end());
+}
+
+static void setMLIRInput(Command &job, StringRef path) {
+  job.end()[-2] = "mlir";
+  job.back() = path;
 }
 
 static bool mentions(StringRef object, StringRef symbol) {
@@ -104,13 +111,10 @@ LogicalResult Compilation::runAndReport(const Command &command) {
 }
 
 /// Flang keeps the host's triple, under which it takes more of the language and
-/// gives every kind the host's size. It saves the MLIR before it goes on to
-/// LLVM IR, where it may fail without harm.
-std::optional<std::string> Compilation::emitDeviceMLIR() {
-  std::string directory = runner.makePath("device");
-  if (sys::fs::create_directory(directory))
-    return std::nullopt;
-  Command command = derive("-emit-llvm-bc", directory + "/unused.bc");
+/// gives every kind the host's size.
+Command Compilation::deriveForDevice(StringRef action,
+                                     const std::string &directory) const {
+  Command command = derive(action, directory + "/unused");
   llvm::erase_if(command, [](StringRef flag) {
     return flag.starts_with("-O") || flag.starts_with("-debug-info-kind=") ||
            flag.starts_with("--offload-targets=") || flag == "-Werror";
@@ -123,13 +127,53 @@ std::optional<std::string> Compilation::emitDeviceMLIR() {
     addFlags(command, {"-I", modules});
   }
   // -O2 inlines intrinsics that would otherwise call Flang's runtime.
-  addFlags(command,
-           {"-fopenmp-is-target-device", "-O2", "-module-dir", directory,
-            "-save-temps=obj", "-mmlir", "--mlir-print-debuginfo", "-mllvm",
-            "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false"});
+  addFlags(command, {"-fopenmp-is-target-device", "-O2", "-module-dir",
+                     directory, "-mmlir", "--mlir-print-debuginfo"});
+  return command;
+}
+
+/// The device's HLFIR as it is before Flang deletes what it takes for host
+/// code.
+FailureOr<std::string>
+Compilation::emitUnfilteredHLFIR(const std::string &directory) {
+  Command command = deriveForDevice("-emit-hlfir", directory);
+  addFlags(command, {"-mmlir", "--mlir-print-ir-before-all", "-mmlir",
+                     "--mlir-print-ir-tree-dir=" + directory});
   deviceErrors = runner.capture(command, input).errors;
-  std::string path = directory + "/" + stem + "-llvmir.mlir";
-  return sys::fs::exists(path) ? std::optional(path) : std::nullopt;
+  std::error_code error;
+  for (sys::fs::recursive_directory_iterator file(directory, error), end;
+       !error && file != end; file.increment(error))
+    if (StringRef(file->path()).ends_with("_omp-function-filtering.mlir"))
+      return file->path();
+  llvm::errs() << deviceErrors;
+  return reportError("Flang wrote no device code for '" + job.back() + "'");
+}
+
+/// The module is null if Flang fails. Flang saves the MLIR before it goes on to
+/// LLVM IR, where it may fail without harm.
+FailureOr<OwningOpRef<ModuleOp>> Compilation::readDeviceModule(bool filtered) {
+  std::string directory = runner.makePath("device");
+  if (std::error_code error = sys::fs::create_directory(directory))
+    return reportError("cannot make '" + directory + "': " + error.message());
+  Command command = deriveForDevice("-emit-llvm-bc", directory);
+  addFlags(command, {"-save-temps=obj", "-mllvm", "-opt-bisect-limit=0",
+                     "-mllvm", "-opt-bisect-verbose=false"});
+  if (!filtered) {
+    FailureOr<std::string> source = emitUnfilteredHLFIR(directory);
+    if (failed(source))
+      return failure();
+    setMLIRInput(command, *source);
+  }
+  deviceErrors = runner.capture(command, input).errors;
+  std::string path =
+      (directory + "/" + sys::path::stem(command.back()) + "-llvmir.mlir")
+          .str();
+  if (!sys::fs::exists(path))
+    return OwningOpRef<ModuleOp>();
+  auto module = parseSourceFile<ModuleOp>(path, &session.context);
+  if (!module)
+    return failure();
+  return module;
 }
 
 /// Flang gets the HLFIR back if that needs repairs. With `scan`, Flang cannot
@@ -168,8 +212,7 @@ LogicalResult Compilation::compileHost(StringRef object, bool hasScans) {
           writeModule(path, *module, OpPrintingFlags().printGenericOpForm())))
     return failure();
   command = derive("-emit-obj", object);
-  command.end()[-2] = "mlir";
-  command.back() = path;
+  setMLIRInput(command, path);
   return run();
 }
 
@@ -208,6 +251,27 @@ LogicalResult Compilation::doWithoutDeviceCode(StringRef object) {
   return success();
 }
 
+static bool isIntrinsicReduction(StringRef name) {
+  return name.contains("_reduction") ||
+         llvm::is_contained({"max", "min", "iand", "ior", "ieor"},
+                            name.split('_').first);
+}
+
+/// Flang marks the procedures that device code calls, and deletes every use of
+/// the others: a `single` with `copyprivate`, a procedure as an argument, or a
+/// call in a user's reduction.
+static bool mayHaveLostCode(ModuleOp module, StringRef object) {
+  WalkResult result = module.walk([](Operation *op) {
+    auto undefined = dyn_cast<LLVM::UndefOp>(op);
+    auto reduction = dyn_cast<omp::DeclareReductionOp>(op);
+    bool isSuspect =
+        (undefined && isa<LLVM::LLVMPointerType>(undefined.getType())) ||
+        (reduction && !isIntrinsicReduction(reduction.getSymName()));
+    return isSuspect ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return result.wasInterrupted() || mentions(object, "__kmpc_copyprivate");
+}
+
 LogicalResult Compilation::run() {
   if (!llvm::is_contained(job, "-emit-obj") ||
       !StringRef(job.end()[-2]).starts_with("f95"))
@@ -219,14 +283,18 @@ LogicalResult Compilation::run() {
       return failure();
   }
 
-  OwningOpRef<ModuleOp> module;
-  if (std::optional<std::string> path = emitDeviceMLIR())
-    if (!(module = parseSourceFile<ModuleOp>(*path, &session.context)))
-      return failure();
+  FailureOr<OwningOpRef<ModuleOp>> read = readDeviceModule(/*filtered=*/true);
+  if (failed(read))
+    return failure();
+  OwningOpRef<ModuleOp> &module = *read;
   if (module)
     module->walk([&](omp::TargetOp) { hasKernels = true; });
   std::string object = runner.makePath(stem + ".o");
   if (failed(compileHost(object, module && hasScans(*module))))
+    return failure();
+
+  if (module && mayHaveLostCode(*module, object) &&
+      failed(read = readDeviceModule(/*filtered=*/false)))
     return failure();
 
   // With its own name for the launch, the object cannot be linked in a way that
