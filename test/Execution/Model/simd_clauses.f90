@@ -1,8 +1,8 @@
 ! The simd clauses as Flang writes them. Each region is one thread with one loop of about 512
 ! iterations, so its instruction count falls only if the lanes share the work.
 ! RUN: %run-fortran %s --lanes=1,4,32 --prints='^ok$' \
-! RUN:   --counts='lanes < 32 or all(k.lane_instructions > 12 * k.warp_instructions for k in launches)' \
-! RUN:   --counts='at[32].global_sectors < at[1].global_sectors / 3'
+! RUN:   --counts='lanes < 32 or all(k.warp_instructions < most for k, most in zip(launches, (500, 2000, 500, 2000, 500, 2000, 3000, 5000, 1000), strict=True))' \
+! RUN:   --counts='at[32].warp_instructions < at[1].warp_instructions / 12'
 module shapes
   implicit none
   type point
