@@ -26,6 +26,7 @@ static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {
   pm.addPass(createCheckInputPass());
   pm.addPass(createPlaceTeamSharedPass());
   pm.addPass(createResolveIndirectCallsPass());
+  pm.addPass(createKeepCarriedVariablesPass());
   pm.addPass(createInlineCallsPass());
   pm.addPass(createBindLoopsPass());
   pm.addPass(createChooseLanesPass({options.lanes}));

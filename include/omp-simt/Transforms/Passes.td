@@ -40,6 +40,15 @@ def ResolveIndirectCallsPass : Simt_Pass<"resolve-indirect-calls"> {
   }];
 }
 
+def KeepCarriedVariablesPass : Simt_Pass<"keep-carried-variables"> {
+  let summary = "Keep apart the variables that a sequential loop allocates";
+  let description = [{
+    Later passes give an `llvm.alloca` of constant size one place, however often
+    it runs. One whose address may reach the next iteration of its loop gets a
+    size that they cannot see, and so a new place each time.
+  }];
+}
+
 def InlineCallsPass : Simt_Pass<"inline"> {
   let summary = "Inline calls, also into OpenMP constructs";
   let description = [{

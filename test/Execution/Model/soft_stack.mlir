@@ -246,3 +246,139 @@ func.func @team_global(%out: !llvm.ptr, %rows: i32, %n: i32) attributes {omp_sim
   }
   return
 }
+
+// Each pass of a loop makes a new node, since the stack is not restored.
+// PY: chain(out(np.array([10], i32)), 5)
+func.func @chain(%out: !llvm.ptr, %n: i32) attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %null = llvm.mlir.zero : !llvm.ptr
+  %head = scf.for %i = %c0 to %n step %c1 iter_args(%next = %null) -> !llvm.ptr : i32 {
+    %node = llvm.alloca %c1 x !llvm.struct<(ptr, i32)> : (i32) -> !llvm.ptr
+    llvm.store %next, %node : !llvm.ptr, !llvm.ptr
+    %at = llvm.getelementptr %node[0, 1] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(ptr, i32)>
+    llvm.store %i, %at : i32, !llvm.ptr
+    scf.yield %node : !llvm.ptr
+  }
+  %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%node = %head, %sum = %c0) -> (!llvm.ptr, i32) : i32 {
+    %at = llvm.getelementptr %node[0, 1] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(ptr, i32)>
+    %value = llvm.load %at : !llvm.ptr -> i32
+    %more = arith.addi %sum, %value : i32
+    %next = llvm.load %node : !llvm.ptr -> !llvm.ptr
+    scf.yield %next, %more : !llvm.ptr, i32
+  }
+  llvm.store %r#1, %out : i32, !llvm.ptr
+  return
+}
+
+// Threads read each other's variables, whose addresses pass through a callee.
+llvm.func @omp_get_thread_num() -> i32
+// PY: relayed(inout(np.zeros(2, i64)), out(np.array([11, 10], i32)), threads=2)
+func.func private @publish(%box: !llvm.ptr, %slot: !llvm.ptr) attributes {no_inline} {
+  %address = llvm.load %box : !llvm.ptr -> !llvm.ptr
+  llvm.store %address, %slot : !llvm.ptr, !llvm.ptr
+  return
+}
+func.func @relayed(%slots: !llvm.ptr, %out: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c1 = arith.constant 1 : i32
+  %c10 = arith.constant 10 : i32
+  omp.parallel {
+    %t = llvm.call @omp_get_thread_num() : () -> i32
+    %mine = llvm.alloca %c1 x i32 : (i32) -> !llvm.ptr
+    %box = llvm.alloca %c1 x !llvm.ptr : (i32) -> !llvm.ptr
+    %value = arith.addi %t, %c10 : i32
+    llvm.store %value, %mine : i32, !llvm.ptr
+    llvm.store %mine, %box : !llvm.ptr, !llvm.ptr
+    %slot = llvm.getelementptr %slots[%t] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.ptr
+    func.call @publish(%box, %slot) : (!llvm.ptr, !llvm.ptr) -> ()
+    omp.barrier
+    %u = arith.xori %t, %c1 : i32
+    %other = llvm.getelementptr %slots[%u] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.ptr
+    %theirs = llvm.load %other : !llvm.ptr -> !llvm.ptr
+    %seen = llvm.load %theirs : !llvm.ptr -> i32
+    %to = llvm.getelementptr %out[%t] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+    llvm.store %seen, %to : i32, !llvm.ptr
+    omp.barrier
+    omp.terminator
+  }
+  return
+}
+
+// PY: returned(inout(np.zeros(2, i64)), out(np.array([11, 10], i32)), threads=2)
+func.func private @same(%p: !llvm.ptr) -> !llvm.ptr attributes {no_inline} {
+  return %p : !llvm.ptr
+}
+func.func @returned(%slots: !llvm.ptr, %out: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c1 = arith.constant 1 : i32
+  %c10 = arith.constant 10 : i32
+  omp.parallel {
+    %t = llvm.call @omp_get_thread_num() : () -> i32
+    %mine = llvm.alloca %c1 x i32 : (i32) -> !llvm.ptr
+    %value = arith.addi %t, %c10 : i32
+    llvm.store %value, %mine : i32, !llvm.ptr
+    %slot = llvm.getelementptr %slots[%t] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.ptr
+    %again = func.call @same(%mine) : (!llvm.ptr) -> !llvm.ptr
+    llvm.store %again, %slot : !llvm.ptr, !llvm.ptr
+    omp.barrier
+    %u = arith.xori %t, %c1 : i32
+    %other = llvm.getelementptr %slots[%u] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.ptr
+    %theirs = llvm.load %other : !llvm.ptr -> !llvm.ptr
+    %seen = llvm.load %theirs : !llvm.ptr -> i32
+    %to = llvm.getelementptr %out[%t] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+    llvm.store %seen, %to : i32, !llvm.ptr
+    omp.barrier
+    omp.terminator
+  }
+  return
+}
+
+// PY: copyprivate(out(np.full(3, 77, i32)), threads=3)
+llvm.func internal @assign(%to: !llvm.ptr, %from: !llvm.ptr) {
+  %value = llvm.load %from : !llvm.ptr -> i32
+  llvm.store %value, %to : i32, !llvm.ptr
+  llvm.return
+}
+func.func @copyprivate(%out: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c77 = arith.constant 77 : i32
+  omp.parallel {
+    %t = llvm.call @omp_get_thread_num() : () -> i32
+    %mine = llvm.alloca %c1 x i32 : (i32) -> !llvm.ptr
+    omp.single copyprivate(%mine -> @assign : !llvm.ptr) {
+      llvm.store %c77, %mine : i32, !llvm.ptr
+      omp.terminator
+    }
+    omp.simd {
+      omp.loop_nest (%i) : i32 = (%t) to (%t) inclusive step (%c1) {
+        %seen = llvm.load %mine : !llvm.ptr -> i32
+        %to = llvm.getelementptr %out[%i] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+        llvm.store %seen, %to : i32, !llvm.ptr
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return
+}
+
+// Teams share a variable of the target region, so one block runs them all.
+// PY: shared_by_teams(out(np.array([3], i32)))
+func.func @shared_by_teams(%out: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c3 = arith.constant 3 : i32
+  %x = llvm.alloca %c1 x i32 : (i32) -> !llvm.ptr
+  llvm.store %c0, %x : i32, !llvm.ptr
+  omp.teams num_teams(to %c3 : i32) {
+    omp.atomic.update %x : !llvm.ptr {
+    ^bb0(%v: i32):
+      %n = arith.addi %v, %c1 : i32
+      omp.yield(%n : i32)
+    }
+    omp.terminator
+  }
+  %r = llvm.load %x : !llvm.ptr -> i32
+  llvm.store %r, %out : i32, !llvm.ptr
+  return
+}
