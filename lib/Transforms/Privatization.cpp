@@ -21,8 +21,11 @@ static StringRef getVariableName(omp::PrivateClauseOp recipe) {
 static Value makeCopy(Emitter &emit, omp::PrivateClauseOp recipe,
                       Value original) {
   Value copy = emit.variable(recipe.getType());
-  copy.getDefiningOp()->setAttr(kNameAttr,
-                                emit.getStringAttr(getVariableName(recipe)));
+  StringAttr name = emit.getStringAttr(getVariableName(recipe));
+  copy.getDefiningOp()->setAttr(kNameAttr, name);
+  // An array's elements are allocated by its recipe.
+  for (auto elements : recipe.getInitRegion().getOps<LLVM::AllocaOp>())
+    elements->setAttr(kNameAttr, name);
   if (!recipe.getInitRegion().empty())
     copy = emit.cloneRegion(recipe.getInitRegion(), {original, copy}).front();
   if (!recipe.getCopyRegion().empty())

@@ -370,3 +370,90 @@ func.func @nested(%out: !llvm.ptr, %n: i32) attributes {omp_simt.kernel} {
   }
   return
 }
+
+// The ordered region is in a callee.
+// PY: ordered_callee(inout(np.zeros(46, i32), [45, *range(1, 46)]))
+func.func private @append(%list: !llvm.ptr, %value: i32) attributes {no_inline} {
+  %c1 = arith.constant 1 : i32
+  omp.ordered.region par_level_simd {
+    %length = llvm.load %list : !llvm.ptr -> i32
+    %longer = arith.addi %length, %c1 : i32
+    llvm.store %longer, %list : i32, !llvm.ptr
+    %end = llvm.getelementptr %list[%longer] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+    llvm.store %value, %end : i32, !llvm.ptr
+    omp.terminator
+  }
+  return
+}
+func.func @ordered_callee(%list: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c1 = arith.constant 1 : i32
+  %c45 = arith.constant 45 : i32
+  omp.simd {
+    omp.loop_nest (%i) : i32 = (%c1) to (%c45) inclusive step (%c1) {
+      func.call @append(%list, %i) : (!llvm.ptr, i32) -> ()
+      omp.yield
+    }
+  }
+  return
+}
+
+// Neighbouring lanes wait in different ordered regions.
+// PY: two_ordered(inout(np.zeros(46, i32), [45, *range(1, 46)]))
+func.func @two_ordered(%list: !llvm.ptr) attributes {omp_simt.kernel} {
+  %c1 = arith.constant 1 : i32
+  %c45 = arith.constant 45 : i32
+  omp.simd {
+    omp.loop_nest (%i) : i32 = (%c1) to (%c45) inclusive step (%c1) {
+      %odd = arith.trunci %i : i32 to i1
+      scf.if %odd {
+        omp.ordered.region par_level_simd {
+          %length = llvm.load %list : !llvm.ptr -> i32
+          %longer = arith.addi %length, %c1 : i32
+          llvm.store %longer, %list : i32, !llvm.ptr
+          %end = llvm.getelementptr %list[%longer] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+          llvm.store %i, %end : i32, !llvm.ptr
+          omp.terminator
+        }
+      } else {
+        omp.ordered.region par_level_simd {
+          %length = llvm.load %list : !llvm.ptr -> i32
+          %longer = arith.addi %length, %c1 : i32
+          %end = llvm.getelementptr %list[%longer] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+          llvm.store %i, %end : i32, !llvm.ptr
+          llvm.store %longer, %list : i32, !llvm.ptr
+          omp.terminator
+        }
+      }
+      omp.yield
+    }
+  }
+  return
+}
+
+// A reduction over a memref, of a type that is not LLVM's.
+// PY: x = random(i8, 45).astype(c64) * (1 + 2j)
+// PY: memref_sum(x, inout(np.array(1, c64), x.sum() + 1))
+omp.declare_reduction @complex_sum : complex<f64> init {
+^bb0(%mold: complex<f64>):
+  %zero = complex.constant [0.0, 0.0] : complex<f64>
+  omp.yield(%zero : complex<f64>)
+} combiner {
+^bb0(%a: complex<f64>, %b: complex<f64>):
+  %sum = complex.add %a, %b : complex<f64>
+  omp.yield(%sum : complex<f64>)
+}
+func.func @memref_sum(%x: memref<45xcomplex<f64>>, %total: memref<complex<f64>>) attributes {omp_simt.kernel} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c45 = arith.constant 45 : index
+  omp.simd reduction(@complex_sum %total -> %mine : memref<complex<f64>>) {
+    omp.loop_nest (%i) : index = (%c0) to (%c45) step (%c1) {
+      %old = memref.load %mine[] : memref<complex<f64>>
+      %term = memref.load %x[%i] : memref<45xcomplex<f64>>
+      %new = complex.add %old, %term : complex<f64>
+      memref.store %new, %mine[] : memref<complex<f64>>
+      omp.yield
+    }
+  }
+  return
+}
