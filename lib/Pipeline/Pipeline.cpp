@@ -31,6 +31,7 @@ static void addSimtPasses(OpPassManager &pm, const LoweringOptions &options) {
   pm.addPass(createBindLoopsPass());
   pm.addPass(createChooseLanesPass({options.lanes}));
   pm.addPass(createSpecializeFunctionsPass());
+  pm.addPass(createShareArrayReductionsPass());
   pm.addPass(createOrderDependencesPass());
   pm.addPass(createLowerRuntimeCallsPass());
   pm.addPass(createCoarsenNestsPass());

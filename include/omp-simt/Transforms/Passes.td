@@ -100,6 +100,15 @@ def LowerRuntimeCallsPass : Simt_Pass<"lower-runtime-calls"> {
   let description = "`omp_get_thread_num` and its like become queries.";
 }
 
+def ShareArrayReductionsPass : Simt_Pass<"share-array-reductions"> {
+  let summary = "Update a team's copy of a reduced integer array atomically";
+  let description = [{
+    Where a loop does nothing with such an array but apply the reduction's
+    operator to elements, as a histogram does, its threads and lanes need no
+    copies of their own. Integers give the same result in any order.
+  }];
+}
+
 def LowerLoopsPass : Simt_Pass<"lower-loops"> {
   let summary = "Share out `distribute`, worksharing and simd loops";
   let description = [{

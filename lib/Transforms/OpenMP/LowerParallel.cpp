@@ -100,8 +100,9 @@ struct LowerParallel
 
     ModuleContext context(module);
     FunctionSet callees = passQueries(module);
-    for (Operation *op :
-         collectBackwards(module, llvm::IsaPred<omp::ParallelOp>)) {
+    for (Operation *op : collectBackwards(module, [](Operation *op) {
+           return isa<omp::ParallelOp>(op) && op->getParentOfType<Function>();
+         })) {
       lowerParallel(cast<omp::ParallelOp>(op), context);
       op->erase();
     }

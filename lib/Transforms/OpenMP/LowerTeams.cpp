@@ -74,10 +74,9 @@ class TeamsLowering {
 public:
   TeamsLowering(omp::TeamsOp op, ModuleContext &context)
       : op(op), kernel(cast<Function>(op->getParentOp())), context(context),
-        emit(op) {}
+        reductions(kernel, context), emit(op) {}
 
   void run(bool hasEffectsAfter) {
-    TeamReductions reductions(kernel, context);
     emit.make<TeamsEnterOp>();
     StackFrame frame(emit);
     SmallVector<ReductionCopy> totals;
@@ -114,7 +113,7 @@ private:
   /// The grid may be smaller than `num_teams` asks for, or larger.
   void loopOverTeams(Value count, MutableArrayRef<ReductionCopy> totals) {
     for (ReductionCopy &total : totals)
-      total.copy = total.reduction.createCopy(emit);
+      total.copy = reductions.createCopy(emit, total.reduction);
     forEachStrided(emit, emit.sub(count, emit.i32(1)), emit.make<BlockIdOp>(),
                    emit.make<BlockCountOp>(), [&](Value number) {
                      StackFrame frame(emit);
@@ -142,8 +141,10 @@ private:
       return kind == QueryKind::ThreadLimit ? limit : Value();
     });
     PrivateCopies privates(emit, op, context.symbols);
-    for (ReductionCopy &item : copies)
-      item.copy = item.reduction.privatize(emit);
+    for (ReductionCopy &item : copies) {
+      item.copy = reductions.createCopy(emit, item.reduction);
+      item.reduction.bind(item.copy);
+    }
     emit.moveRegion(op.getRegion());
     privates.release(emit);
   }
@@ -151,6 +152,7 @@ private:
   omp::TeamsOp op;
   Function kernel;
   ModuleContext &context;
+  TeamReductions reductions;
   Emitter emit;
 };
 

@@ -5,6 +5,7 @@
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/IR/IRMapping.h"
 #include "omp-simt/Analysis/MemoryAccess.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
@@ -147,10 +148,48 @@ Value Reduction::createCopy(Emitter &emit) const {
   return emit.cloneRegion(initializer, arguments).front();
 }
 
-Value Reduction::privatize(Emitter &emit) const {
-  Value copy = createCopy(emit);
-  argument.replaceAllUsesWith(copy);
+Value Reduction::createCopy(Emitter &emit,
+                            function_ref<void(Value, Value)> fill) const {
+  Region initializer;
+  IRMapping mapping;
+  recipe.getInitializerRegion().cloneInto(&initializer, mapping);
+  auto stores = llvm::filter_to_vector(
+      initializer.getOps<LLVM::StoreOp>(), [](LLVM::StoreOp store) {
+        return !getBaseAddress(store.getAddr()).getDefiningOp<LLVM::AllocaOp>();
+      });
+  auto initial = stores.size() == 1
+                     ? stores[0].getValue().getDefiningOp<LLVM::ConstantOp>()
+                     : nullptr;
+  if (!initial || initial.getType() != elementType)
+    return createCopy(emit);
+  stores[0].erase();
+  Value value = emit.clone(*initial)->getResult(0);
+  Value descriptor =
+      emit.cloneRegion(recipe.getAllocRegion(), original).front();
+  Value copy = emit.moveRegion(initializer, {original, descriptor}).front();
+  fill(copy, value);
   return copy;
+}
+
+std::optional<LLVM::AtomicBinOp> mlir::omp_simt::getAtomicKind(Operation *op) {
+  using Kind = LLVM::AtomicBinOp;
+  if (op->getNumResults() != 1 || !(op->getResult(0).getType().isInteger(32) ||
+                                    op->getResult(0).getType().isInteger(64)))
+    return std::nullopt;
+  return llvm::TypeSwitch<Operation *, std::optional<Kind>>(op)
+      .Case([](LLVM::AddOp) { return Kind::add; })
+      .Case([](LLVM::AndOp) { return Kind::_and; })
+      .Case([](LLVM::OrOp) { return Kind::_or; })
+      .Case([](LLVM::XOrOp) { return Kind::_xor; })
+      .Case([](LLVM::SMinOp) { return Kind::min; })
+      .Case([](LLVM::SMaxOp) { return Kind::max; })
+      .Default([](Operation *) { return std::nullopt; });
+}
+
+std::optional<LLVM::AtomicBinOp> Reduction::getAtomicKind() const {
+  if (shape != Shape::Array || elementOps.size() != 1)
+    return std::nullopt;
+  return mlir::omp_simt::getAtomicKind(elementOps.front());
 }
 
 void Reduction::release(Emitter &emit, Value copy) const {
@@ -254,8 +293,10 @@ SmallVector<ReductionCopy>
 mlir::omp_simt::privatizeReductions(Emitter &emit, Operation *construct,
                                     ModuleContext &context) {
   SmallVector<ReductionCopy> copies;
-  for (const Reduction &reduction : Reduction::collect(construct, context))
-    copies.push_back({reduction, reduction.privatize(emit)});
+  for (const Reduction &reduction : Reduction::collect(construct, context)) {
+    copies.push_back({reduction, reduction.createCopy(emit)});
+    reduction.bind(copies.back().copy);
+  }
   return copies;
 }
 

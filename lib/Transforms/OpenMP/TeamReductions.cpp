@@ -13,7 +13,8 @@ using Shape = Reduction::Shape;
 
 static constexpr uint64_t kMaxStoredBytes = 32768;
 /// Reductions of arrays cost time per block, so more blocks than this lose.
-static constexpr uint32_t kMaxBlocksForArrays = 512;
+static constexpr uint32_t kMaxBlocksForArrays = 512,
+                          kMaxBlocksForAtomics = 2048;
 // Words of the workspace's header.
 static constexpr int64_t kFinishedOffset = 0, kTurnOffset = 128;
 
@@ -64,6 +65,29 @@ void TeamReductions::forEachOnBlock(Emitter &emit, Value count,
   });
 }
 
+void TeamReductions::forEachElement(
+    Emitter &emit, const ReductionCopy &item,
+    function_ref<void(Value, Value)> body) const {
+  const Reduction &reduction = item.reduction;
+  forEachOnBlock(emit, reduction.getCount(emit, item.copy), [&](Value index) {
+    Value own = emit.load(reduction.getElementType(),
+                          reduction.getElementAddress(emit, item.copy, index));
+    body(own,
+         reduction.getElementAddress(emit, reduction.getOriginal(), index));
+  });
+}
+
+Value TeamReductions::createCopy(Emitter &emit,
+                                 const Reduction &reduction) const {
+  if (reduction.getShape() != Shape::Array)
+    return reduction.createCopy(emit);
+  return reduction.createCopy(emit, [&](Value copy, Value initial) {
+    forEachOnBlock(emit, reduction.getCount(emit, copy), [&](Value index) {
+      emit.store(initial, reduction.getElementAddress(emit, copy, index));
+    });
+  });
+}
+
 void TeamReductions::store(Emitter &emit, const ReductionCopy &item) {
   const Reduction &reduction = item.reduction;
   Type type = reduction.getElementType();
@@ -95,19 +119,14 @@ void TeamReductions::combineInTurns(Emitter &emit,
   Value turn = getWorkspace(emit, kTurnOffset);
   Value block = emit.make<BlockIdOp>();
   waitFor(emit, turn, block, SyncScope::Device);
-  for (const auto &[reduction, copy] : copies) {
-    if (reduction.getShape() == Shape::Opaque) {
-      reduction.combineInto(emit, reduction.getOriginal(), copy);
-      continue;
-    }
-    forEachOnBlock(emit, reduction.getCount(emit, copy), [&](Value index) {
-      Value own = emit.load(reduction.getElementType(),
-                            reduction.getElementAddress(emit, copy, index));
-      reduction.accumulate(
-          emit,
-          reduction.getElementAddress(emit, reduction.getOriginal(), index),
-          own);
-    });
+  for (const ReductionCopy &item : copies) {
+    const Reduction &reduction = item.reduction;
+    if (reduction.getShape() == Shape::Opaque)
+      reduction.combineInto(emit, reduction.getOriginal(), item.copy);
+    else
+      forEachElement(emit, item, [&](Value own, Value original) {
+        reduction.accumulate(emit, original, own);
+      });
   }
   Value next =
       emit.urem(emit.add(block, emit.i32(1)), emit.make<BlockCountOp>());
@@ -119,15 +138,24 @@ void TeamReductions::start(Emitter &emit, ArrayRef<ReductionCopy> copies) {
   for (const ReductionCopy &item : copies) {
     const Reduction &reduction = item.reduction;
     std::optional<uint64_t> count = reduction.getStaticCount();
-    if (count && *count * getAllocationSize(reduction.getElementType(),
-                                            context.layout) <=
-                     kMaxStoredBytes)
+    std::optional<LLVM::AtomicBinOp> kind = reduction.getAtomicKind();
+    if (kind)
+      forEachElement(emit, item, [&](Value own, Value original) {
+        emit.make<LLVM::AtomicRMWOp>(*kind, original, own,
+                                     LLVM::AtomicOrdering::monotonic,
+                                     getSyncScopeName(SyncScope::Device));
+      });
+    else if (count && *count * getAllocationSize(reduction.getElementType(),
+                                                 context.layout) <=
+                          kMaxStoredBytes)
       store(emit, item);
     else
       inTurns.push_back(item);
     if (reduction.getShape() != Shape::Scalar)
-      updateLaunchInfo(kernel, [](LaunchInfo &info) {
-        info.maxGridSize = kMaxBlocksForArrays;
+      updateLaunchInfo(kernel, [&](LaunchInfo &info) {
+        uint32_t most = kind ? kMaxBlocksForAtomics : kMaxBlocksForArrays;
+        info.maxGridSize =
+            info.maxGridSize ? std::min(info.maxGridSize, most) : most;
       });
   }
   if (!inTurns.empty())

@@ -24,11 +24,11 @@ public:
 
   Shape getShape() const { return shape; }
   Value getOriginal() const { return original; }
+  /// Makes the construct's region use `copy`.
+  void bind(Value copy) const { argument.replaceAllUsesWith(copy); }
 
   /// Allocates a copy that holds the initial value.
   Value createCopy(Emitter &emit) const;
-  /// Also makes the construct's region use it.
-  Value privatize(Emitter &emit) const;
   void release(Emitter &emit, Value copy) const;
   /// Combines two whole variables.
   void combineInto(Emitter &emit, Value variable, Value copy) const;
@@ -41,6 +41,13 @@ public:
   void accumulate(Emitter &emit, Value address, Value value) const;
   /// Whether `combine` gives the same bits with its operands swapped.
   bool isCommutative() const;
+
+  /// For an array of integers, the atomic update that combines an element.
+  std::optional<LLVM::AtomicBinOp> getAtomicKind() const;
+  /// For an array: like `createCopy`, but `fill` stores the given initial value
+  /// in the copy's elements, if all have the same.
+  Value createCopy(Emitter &emit,
+                   function_ref<void(Value copy, Value initial)> fill) const;
 
   std::optional<uint64_t> getStaticCount() const { return staticCount; }
   /// The number of elements, in 64 bits.
@@ -68,6 +75,9 @@ private:
   SmallVector<Operation *> elementOps;
   Value lhsElement, rhsElement, combinedElement;
 };
+
+/// The atomic update that does what `op` does to 32- or 64-bit integers.
+std::optional<LLVM::AtomicBinOp> getAtomicKind(Operation *op);
 
 /// A reduction with its private copy.
 struct ReductionCopy {

@@ -8,11 +8,15 @@
 namespace mlir::omp_simt {
 
 /// Each block leaves its copy in the workspace, and the last to finish combines
-/// them. Blocks take turns with copies whose size is unknown or large.
+/// them. Arrays of integers are combined atomically instead, and blocks take
+/// turns with other copies whose size is unknown or large.
 class TeamReductions {
 public:
   TeamReductions(Function kernel, ModuleContext &context)
       : kernel(kernel), team(Team::ofBlock(kernel)), context(context) {}
+
+  /// A team's copy, which the whole block initializes if it is an array.
+  Value createCopy(Emitter &emit, const Reduction &reduction) const;
 
   /// In every block.
   void start(Emitter &emit, ArrayRef<ReductionCopy> copies);
@@ -28,6 +32,9 @@ private:
   };
 
   void store(Emitter &emit, const ReductionCopy &item);
+  /// Runs `body` with each element of a copy and the address of the original's.
+  void forEachElement(Emitter &emit, const ReductionCopy &item,
+                      function_ref<void(Value, Value)> body) const;
   void combineInTurns(Emitter &emit, ArrayRef<ReductionCopy> copies) const;
   void forEachOnBlock(Emitter &emit, Value count,
                       function_ref<void(Value)> body) const;
