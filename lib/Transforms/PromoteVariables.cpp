@@ -72,6 +72,23 @@ static bool forwardStores(LLVM::AllocaOp variable, DominanceInfo &dominance) {
   return true;
 }
 
+/// The one value that `argument` can have, if there is only one.
+static Value getOnlyIncoming(BlockArgument argument) {
+  Value only;
+  for (BlockOperand &edge : argument.getOwner()->getUses()) {
+    auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+    Value incoming = branch
+                         ? branch.getSuccessorOperands(
+                               edge.getOperandNumber())[argument.getArgNumber()]
+                         : Value();
+    if (!incoming || (only && incoming != only && incoming != argument))
+      return nullptr;
+    if (incoming != argument)
+      only = incoming;
+  }
+  return only;
+}
+
 namespace {
 
 class Promoter {
@@ -106,6 +123,11 @@ private:
   }
 
   void fold() {
+    // Inlined regions hand over addresses through such arguments.
+    for (Block &block : function.getBody())
+      for (BlockArgument argument : block.getArguments())
+        if (Value only = getOnlyIncoming(argument))
+          argument.replaceAllUsesWith(only);
     // Not converging leaves valid code.
     (void)applyPatternsGreedily(
         function, RewritePatternSet(function.getContext()),
