@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from random import Random
 
 from . import expressions as expr
+from .array_loops import ArrayLoops
 from .kinds import choose_kind
 from .regions import teams
-from .scope import Program, Scope, sequence
+from .scope import Action, Program, Scope, sequence
 from .statements import write_block
 from .variables import SIZES
 from .writer import PTR, indent
+
+# Seeds from here on make plain loops over arrays.
+FIRST_ARRAY_SEED = 1_000_000
 
 
 @dataclass
@@ -27,24 +31,29 @@ class Kernel:
     threads: int
 
 
-def generate(seed: int, omitted: frozenset[str] = frozenset()) -> Kernel:
-    program = Program(seed, omitted)
-    scope = Scope(program, write_block, Random(seed))
-    scope.budget = scope.rng.choice([2, 3, 4, 4, 5, 6, 8])
-    scope.slot = expr.constant(scope, 0)
+def _write_constructs(scope: Scope) -> Action:
     actions = []
     for _ in range(scope.rng.randint(1, 2)):
         variable, locate = expr.new_global(scope, choose_kind(scope.rng), scope.rng.choice(SIZES))
         scope.variables.append(variable)
         actions.append(locate)
     actions.append(teams(scope) if scope.chance(0.45) else scope.block())
+    return sequence(actions)
+
+
+def generate(seed: int, omitted: frozenset[str] = frozenset()) -> Kernel:
+    program = Program(seed, omitted)
+    scope = Scope(program, write_block, Random(seed))
+    scope.budget = scope.rng.choice([2, 3, 4, 4, 5, 6, 8])
+    scope.slot = expr.constant(scope, 0)
+    run = ArrayLoops(scope).write() if seed >= FIRST_ARRAY_SEED else _write_constructs(scope)
 
     launch = Random(f"{seed} launch")
     attributes = launch.choice(["omp_simt.kernel", "omp_simt.kernel, omp_simt.managed_launch"])
     header = f"func.func @{program.name}(%memory: {PTR}) attributes {{{attributes}}} {{"
     text = "\n".join([header, *program.prologue, *program.out.lines, "return", "}"])
     before = program.memory()
-    sequence(actions)()
+    run()
     symbols = program.out.symbols | {program.name: text}
     return Kernel(
         seed,
