@@ -14,6 +14,8 @@
 ! RUN: diff <(not simt-flang -c wrong.f90 2>&1) <(not flang -c wrong.f90 2>&1)
 ! RUN: not simt-flang -c missing.f90 2>&1 | grep "no such file or directory: 'missing.f90'"
 ! RUN: not simt-flang -c %s -fno-such-flag 2>&1 | grep "unknown argument: '-fno-such-flag'"
+! RUN: printf 'real a(6)\n!$omp target update to(a(1:6:2))\nend' > wrong.f90
+! RUN: not simt-flang -c wrong.f90 2>&1 | grep 'stride cannot be specified'
 ! RUN: test ! -e wrong.o
 
 ! RUN: not simt-flang %s --lanes=3 2>&1 | grep "expected --lanes to be 1, 2, 4, 8, 16 or 32, but got '3'"

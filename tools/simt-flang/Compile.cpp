@@ -104,6 +104,8 @@ LogicalResult Compilation::runAndReport(const Command &command) {
   for (StringRef rest = outcome.errors; !rest.empty();) {
     StringRef line;
     std::tie(line, rest) = rest.split('\n');
+    // Flang reports a stride in a map, but then compiles it as if it were 1.
+    outcome.succeeded &= !line.contains("stride cannot be specified");
     if (!isNoise(line))
       llvm::errs() << line << "\n";
   }

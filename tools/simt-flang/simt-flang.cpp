@@ -35,8 +35,7 @@ static LogicalResult runJobs(const Options &options, Runner &runner,
   for (const Command &job : jobs) {
     if (isLinkJob(job))
       ok = ok && succeeded(link(session, job));
-    else if (isFrontEndJob(job) && llvm::is_contained(job, "-fopenmp") &&
-             llvm::is_contained(job, "-o"))
+    else if (isFrontEndJob(job) && llvm::is_contained(job, "-fopenmp"))
       ok &= succeeded(compile(session, job));
     else
       ok &= succeeded(runner.run(job));

@@ -206,6 +206,31 @@ OMP_SIMT_ROUTINE(void, Initialize, const Descriptor &object, const char *,
 }
 OMP_SIMT_ROUTINE(void, Destroy, const Descriptor &object) { checkType(object); }
 
+/// Scaled by the largest element, so that no square overflows.
+template <typename T> static T norm2(const Descriptor &array) {
+  auto size = [&](int64_t i) {
+    return __builtin_elementwise_abs(*reinterpret_cast<T *>(array.element(i)));
+  };
+  T largest = 0, sum = 0;
+  int64_t count = array.size();
+  for (int64_t i = 0; i < count; ++i)
+    largest = size(i) > largest ? size(i) : largest;
+  T scale = largest > 0 && __builtin_isfinite(largest) ? largest : 1;
+  for (int64_t i = 0; i < count; ++i)
+    sum += (size(i) / scale) * (size(i) / scale);
+  return scale * __builtin_elementwise_sqrt(sum);
+}
+
+OMP_SIMT_ROUTINE(float, Norm2_4, const Descriptor &array, const char *, int,
+                 int) {
+  return norm2<float>(array);
+}
+
+OMP_SIMT_ROUTINE(double, Norm2_8, const Descriptor &array, const char *, int,
+                 int) {
+  return norm2<double>(array);
+}
+
 OMP_SIMT_ROUTINE(bool, IsContiguous, const Descriptor &array) {
   int64_t bytes = array.elementBytes;
   bool isDense = true;
