@@ -39,8 +39,12 @@ def run(*command: str | Path) -> str:
 def measure(tools: Path, scratch: Path, on_gpu: bool, *flags: str) -> dict[str, object]:
     """One column of the table."""
     program, stats = scratch / "spmv", scratch / "stats.json"
-    ptx = run(tools / "simt-flang", "-O2", *flags, "--print-ptx", SOURCE, "-o", program)
-    simulated = run(tools / "simt-sim", "--stats", stats, "--", program)
+    build = (tools / "simt-flang", "-O2", *flags, SOURCE, "-o", program)
+    ptx = run(*build, "--offload-arch=sm_90", "--print-ptx")
+    result = run(tools / "simt-sim", "--stats", stats, "--", program)
+    if on_gpu:
+        run(*build, "--offload-arch=native")
+        result = run(program)
     (launch,) = json.loads(stats.read_text())["launches"]
     # The launch record starts with three 32-bit words: the version, the flags and the lanes.
     (record,) = re.findall(r"_launch_info\[\d+\] = \{(.*)\}", ptx)
@@ -49,7 +53,7 @@ def measure(tools: Path, scratch: Path, on_gpu: bool, *flags: str) -> dict[str, 
     warps = blocks * threads // 32
     has_stack = demands & HAS_GLOBAL_STACK or re.search(r"\.(local|shared)\b", ptx)
     return {
-        "result": run(program) if on_gpu else simulated,
+        "result": result,
         "lanes per row": lanes,
         "blocks x CUDA threads": f"{blocks} x {threads}",
         "instructions per warp": f"{launch['warp_instructions'] // warps:,}",

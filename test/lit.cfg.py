@@ -37,6 +37,8 @@ config.environment.update(
     PYTHONPATH=os.pathsep.join(map(str, [tests, build / "python"])),
     OMP_SIMT_TEST_BUILD=str(build),
     OMP_SIMT_TEST_SEEDS=lit_config.params.get("seeds", "1,2"),
+    # Otherwise simt-flang would build for this machine's GPU, not for the simulator's.
+    CUDA_VISIBLE_DEVICES="",
     OMP_TARGET_OFFLOAD="mandatory",
     OPENBLAS_NUM_THREADS="1",
 )
