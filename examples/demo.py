@@ -39,7 +39,7 @@ def run(*command: str | Path) -> str:
 def measure(tools: Path, scratch: Path, on_gpu: bool, *flags: str) -> dict[str, object]:
     """One column of the table."""
     program, stats = scratch / "spmv", scratch / "stats.json"
-    build = (tools / "simt-flang", "-O2", *flags, SOURCE, "-o", program)
+    build: list[str | Path] = [tools / "simt-flang", "-O2", *flags, SOURCE, "-o", program]
     ptx = run(*build, "--offload-arch=sm_90", "--print-ptx")
     result = run(tools / "simt-sim", "--stats", stats, "--", program)
     if on_gpu:
