@@ -4,7 +4,6 @@
 
 #include "Describe.h"
 #include "Guard.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassInstrumentation.h"
@@ -80,19 +79,21 @@ static const DialectRegistry &getRegistry() {
   return *registry;
 }
 
+static bool isWellFormed(StringRef text, MLIRContext &context) {
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  return static_cast<bool>(parseSourceString<ModuleOp>(
+      text, ParserConfig(&context, /*verifyAfterParse=*/false)));
+}
+
 Outcome python::parse(const std::string &text, const std::string &name) {
   auto context = std::make_shared<MLIRContext>(
       getRegistry(), MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   return guard(*context, [&](Outcome &outcome) {
-    ParserConfig config(context.get(), /*verifyAfterParse=*/false);
-    auto module = parseSourceString<ModuleOp>(text, config, name);
-    if (!module)
-      outcome.failure = "parse";
-    else if (failed(verify(*module)))
-      outcome.failure = "verify";
-    else
+    if (OwningOpRef<ModuleOp> module = parseModule(text, name, context.get()))
       outcome.module = own(context, std::move(module));
+    else
+      outcome.failure = isWellFormed(text, *context) ? "verify" : "parse";
   });
 }
 

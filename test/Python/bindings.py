@@ -136,6 +136,9 @@ def test_diagnostics_are_typed_and_have_a_caret():
     ]
     with pytest.raises(simt.VerificationError, match=r"(?s):2:3: error.*\n  return\n  \^"):
         simt.parse("func.func @f() -> i32 {\n  return\n}")
+    linear = SCALE.replace("omp.simd {", "omp.simd linear(%p = %s : !llvm.ptr) {")
+    with pytest.raises(simt.VerificationError, match="linear_var_types"):
+        simt.parse(linear.replace("%n: i8", "%n: i8, %p: !llvm.ptr, %s: i32"))
     with pytest.raises(simt.ParseError, match=r"'nonsense' does not refer to a registered pass"):
         simt.parse(SCALE).run("cse,nonsense")
     with pytest.raises(simt.LoweringError, match="sm_1"):
