@@ -34,7 +34,7 @@ class BodyOrderer {
 public:
   BodyOrderer(omp::SimdOp simd, const Calls &calls, const DataLayout &layout)
       : simd(simd), loop(cast<omp::LoopNestOp>(simd.getWrappedLoop())),
-        layout(layout), subscripts(loop, calls, layout) {}
+        calls(calls), layout(layout), subscripts(loop, calls, layout) {}
 
   void run() {
     SmallVector<Block *> blocks(llvm::make_pointer_range(loop.getRegion()));
@@ -77,20 +77,23 @@ private:
                 : isa<LLVM::AllocaOp>(base.getDefiningOp()));
   }
 
+  /// A copy of unknown length counts as its first byte.
+  int64_t getBytes(Operation *op) const {
+    if (isa<LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemsetOp>(op))
+      return getConstant(op->getOperand(2)).value_or(1);
+    Value value = isa<LLVM::LoadOp>(op) ? op->getResult(0) : op->getOperand(0);
+    return layout.getTypeSize(value.getType());
+  }
+
   void collect(Operation *root, SmallVectorImpl<Access> &accesses) {
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isa<omp::OrderedRegionOp>(op))
         return WalkResult::skip();
-      if (!isa<LLVM::LoadOp, LLVM::StoreOp>(op) || isAtomicOrVolatile(op))
+      if (isAtomicOrVolatile(op))
         return WalkResult::advance();
-      bool writes = isa<LLVM::StoreOp>(op);
-      Value address = op->getOperands().back();
-      Value value = writes ? op->getOperand(0) : op->getResult(0);
-      if (!isOwn(address))
-        accesses.push_back(
-            {subscripts.get(address),
-             static_cast<int64_t>(layout.getTypeSize(value.getType())),
-             writes});
+      for (auto [address, writes] : getMemoryAccesses(op, calls))
+        if (address && !isOwn(address))
+          accesses.push_back({subscripts.get(address), getBytes(op), writes});
       return WalkResult::advance();
     });
   }
@@ -185,6 +188,7 @@ private:
 
   omp::SimdOp simd;
   omp::LoopNestOp loop;
+  const Calls &calls;
   const DataLayout &layout;
   Subscripts subscripts;
   std::map<Polynomial, std::vector<Access>> byBase;

@@ -8,6 +8,7 @@ program forward_dependences
   integer, parameter :: n = 100
   integer :: a(n + 40), b(n + 40), want_a(n + 40), want_b(n + 40), grid(n + 1, 3), i, k, shift
   integer, allocatable :: heap(:)
+  character(4) :: words(n + 1)
 
   call reset
   ! CHECK-DAG: :[[@LINE+1]]:{{.*}} simd loop runs on 32 lanes
@@ -63,6 +64,14 @@ program forward_dependences
     end do
   end do
   if (any(grid(1:n, :) /= reshape([((i + 1 + (n + 1)*(k - 1), i=1, n), k=1, 3)], [n, 3]))) error stop 5
+
+  ! One call of memmove both reads and writes.
+  words = [(repeat(achar(i), 4), i=1, n + 1)]
+  !$omp target simd map(tofrom: words)
+  do i = 1, n
+    words(i) = words(i + 1)
+  end do
+  if (any(words(1:n) /= [(repeat(achar(i + 1), 4), i=1, n)])) error stop 6
   print '(a)', 'ok'
 contains
   subroutine reset

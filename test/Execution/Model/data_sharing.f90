@@ -84,6 +84,17 @@ program data_sharing
   !$omp end target
   if (.not. (all(a == [(i + mod(i, 5) + 1, i=1, n)]))) error stop 'block array'
 
+  !$omp target parallel private(x) map(from: a) num_threads(4)
+  !$omp single
+  x = 77
+  !$omp end single copyprivate(x)
+  !$omp do
+  do i = 1, n
+    a(i) = x
+  end do
+  !$omp end target parallel
+  if (any(a /= 77)) error stop 'copyprivate'
+
   g = 1
   !$omp target teams distribute parallel do simd reduction(+:g) map(tofrom: g) num_teams(3)
   do i = 1, n
