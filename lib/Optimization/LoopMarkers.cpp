@@ -10,17 +10,22 @@
 using namespace llvm;
 using namespace omp_simt;
 
+static bool isMarker(Instruction &instruction) {
+  return any_of(
+      std::array{kIterationMarker, kVariableMarker, kScanMarker, kTotalMarker},
+      [&](StringRef name) { return asMarker(&instruction, name); });
+}
+
 PreservedAnalyses DeclareLoopMarkersPass::run(Function &function,
                                               FunctionAnalysisManager &) const {
   for (Instruction &instruction : instructions(function)) {
-    bool isIteration = asMarker(&instruction, kIterationMarker);
-    if (!isIteration && !asMarker(&instruction, kVariableMarker))
+    if (!isMarker(instruction))
       continue;
     auto &marker = cast<CallInst>(instruction);
     marker.setDoesNotAccessMemory();
     marker.setDoesNotThrow();
     marker.addFnAttr(Attribute::WillReturn);
-    if (isIteration && forbidsCopies)
+    if (forbidsCopies && asMarker(&marker, kIterationMarker))
       marker.setCannotDuplicate();
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
@@ -44,12 +49,11 @@ PreservedAnalyses DropLoopMarkersPass::run(Function &function,
                                            FunctionAnalysisManager &) {
   for (Instruction &instruction :
        make_early_inc_range(instructions(function))) {
-    if (CallInst *marker = asMarker(&instruction, kIterationMarker))
-      marker->replaceAllUsesWith(marker->getArgOperand(0));
-    else if (CallInst *variable = asMarker(&instruction, kVariableMarker))
-      variable->replaceAllUsesWith(emitVariable(*variable));
-    else
+    if (!isMarker(instruction))
       continue;
+    CallInst *variable = asMarker(&instruction, kVariableMarker);
+    instruction.replaceAllUsesWith(variable ? emitVariable(*variable)
+                                            : instruction.getOperand(0));
     instruction.eraseFromParent();
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();

@@ -10,9 +10,11 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace omp_simt;
 
 /// Larger loops gain nothing from tiles, and the analysis is quadratic.
@@ -256,6 +258,27 @@ static void findAccesses(SharedLoop &shared, const Loop &loop,
   std::reverse(shared.accesses.begin(), shared.accesses.end());
 }
 
+/// An iteration with a scan is run twice, to get its input and to use its
+/// result, so it must do nothing but compute.
+static bool hasPlainScan(const SharedLoop &shared) {
+  if (!shared.scan || shared.blocks.size() != 1 || shared.carried.size() != 1)
+    return false;
+  Value *carry = shared.scan->getArgOperand(2);
+  auto *combiner = dyn_cast<Instruction>(shared.scan->getArgOperand(3));
+  auto isMoved = [&](Instruction &instruction) {
+    return any_of(shared.accesses, [&](const AffineAccess &access) {
+      return access.instruction == &instruction && access.isMovable;
+    });
+  };
+  return carry == shared.carried.front() && combiner &&
+         combiner->isCommutative() &&
+         is_contained(combiner->operands(), carry) &&
+         all_of(*shared.header(), [&](Instruction &instruction) {
+           return !instruction.mayHaveSideEffects() || isMoved(instruction) ||
+                  is_contained(shared.shuffles, &instruction);
+         });
+}
+
 std::optional<SharedLoop> omp_simt::matchSharedLoop(Loop &loop, LoopInfo &loops,
                                                     DominatorTree &dominators,
                                                     ScalarEvolution &evolution,
@@ -272,8 +295,14 @@ std::optional<SharedLoop> omp_simt::matchSharedLoop(Loop &loop, LoopInfo &loops,
   unsigned size = 0;
   for (BasicBlock *block : shared.blocks) {
     for (Instruction &instruction : *block) {
-      if (++size > kMaxLoopSize || !canOverlap(instruction))
+      bool isShuffle =
+          match(&instruction, m_Intrinsic<Intrinsic::nvvm_shfl_sync_idx_i32>());
+      if (++size > kMaxLoopSize || !(isShuffle || canOverlap(instruction)))
         return std::nullopt;
+      if (isShuffle)
+        shared.shuffles.push_back(cast<CallInst>(&instruction));
+      if (CallInst *scan = asMarker(&instruction, kScanMarker))
+        shared.scan = scan;
       shared.cost += costOf(instruction);
       CallInst *marker = asMarker(&instruction, kIterationMarker);
       auto *phi =
@@ -296,5 +325,7 @@ std::optional<SharedLoop> omp_simt::matchSharedLoop(Loop &loop, LoopInfo &loops,
   if (!leavesOnlyCarriedValues(shared, loop))
     return std::nullopt;
   findAccesses(shared, loop, dominators, evolution, aliases);
+  if ((shared.scan || !shared.shuffles.empty()) && !hasPlainScan(shared))
+    return std::nullopt;
   return shared;
 }

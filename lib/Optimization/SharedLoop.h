@@ -26,7 +26,8 @@ struct AffineAccess {
 };
 
 /// An innermost loop that leaves only at its latch, and whose iterations can
-/// overlap: nothing in it orders memory or waits for other lanes.
+/// overlap: nothing in it orders memory or waits for other lanes, except a
+/// scan.
 struct SharedLoop {
   /// The header comes first, and the latch last.
   llvm::SmallVector<llvm::BasicBlock *> blocks;
@@ -39,6 +40,9 @@ struct SharedLoop {
   llvm::SmallVector<AffineAccess> accesses;
   /// The loads and stores of global memory at any other changing address.
   llvm::SmallVector<llvm::Instruction *> scattered;
+  /// The marker of the loop's scan, if it has one, and the scan's shuffles.
+  llvm::CallInst *scan;
+  llvm::SmallVector<llvm::CallInst *> shuffles;
   /// Roughly, the machine instructions of one iteration.
   unsigned cost = 0;
 

@@ -2,10 +2,9 @@
 
 #include "TileEmitter.h"
 
-#include "omp-simt/Runtime/LaunchInfo.h"
+#include "LaneGroup.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -41,12 +40,13 @@ private:
   using Elements = SmallVector<SmallVector<Value *>>;
 
   Value *testAccesses();
-  Value *allLanesAgree(Value *condition);
   void emitLoop(TileShape shape, Progress &progress);
   void emitTile(TileShape shape, Value *start,
                 MutableArrayRef<Value *> carried);
-  void emitIteration(Value *iteration, unsigned position, Elements &elements,
-                     MutableArrayRef<Value *> carried);
+  /// Gives the input of the scan, if there is one, and takes its result.
+  Value *emitIteration(Value *iteration, unsigned position, Elements &elements,
+                       MutableArrayRef<Value *> carried,
+                       Value *scanned = nullptr);
   void emitMovedAccesses(bool loads, TileShape shape, Value *start,
                          Elements &elements);
   Value *addressOf(unsigned access, TileShape shape, Value *start,
@@ -106,18 +106,6 @@ void TileEmitter::jump(const Junction &target, const Progress &progress) {
   builder.CreateBr(target.block);
 }
 
-Value *TileEmitter::allLanesAgree(Value *condition) {
-  Value *mask = builder.getInt32(maskTrailingOnes<uint32_t>(plan.crew));
-  if (plan.crew < kWarpSize) {
-    Value *lane =
-        builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
-    mask =
-        builder.CreateShl(mask, builder.CreateAnd(lane, kWarpSize - plan.crew));
-  }
-  return builder.CreateIntrinsic(Intrinsic::nvvm_vote_all_sync,
-                                 {mask, condition});
-}
-
 /// Whether every access is contiguous and aligned, the same for all workers.
 Value *TileEmitter::testAccesses() {
   SmallMapVector<unsigned, Value *, 2> bitsByAlignment;
@@ -133,7 +121,9 @@ Value *TileEmitter::testAccesses() {
   for (auto [alignment, bits] : bitsByAlignment)
     result = builder.CreateAnd(
         builder.CreateIsNull(builder.CreateAnd(bits, alignment - 1)), result);
-  return loop.workers() == Workers::Lanes ? allLanesAgree(result) : result;
+  return loop.workers() == Workers::Lanes
+             ? LaneGroup(builder, first, plan.crew).voteAll(result)
+             : result;
 }
 
 Value *TileEmitter::addressOf(unsigned access, TileShape shape, Value *start,
@@ -187,9 +177,10 @@ void TileEmitter::emitMovedAccesses(bool loads, TileShape shape, Value *start,
   }
 }
 
-void TileEmitter::emitIteration(Value *iteration, unsigned position,
-                                Elements &elements,
-                                MutableArrayRef<Value *> carried) {
+Value *TileEmitter::emitIteration(Value *iteration, unsigned position,
+                                  Elements &elements,
+                                  MutableArrayRef<Value *> carried,
+                                  Value *scanned) {
   ValueToValueMapTy copies;
   SmallVector<BasicBlock *> blocks;
   for (BasicBlock *block : loop.blocks) {
@@ -215,6 +206,10 @@ void TileEmitter::emitIteration(Value *iteration, unsigned position,
   replace(loop.counter, iteration);
   for (auto [phi, value] : zip_equal(loop.carried, carried))
     replace(phi, value);
+  for (CallInst *shuffle : loop.shuffles)
+    replace(shuffle, builder.getInt32(0));
+  if (scanned)
+    replace(loop.scan, scanned);
   for (auto [access, values] : zip_equal(loop.accesses, elements)) {
     if (access.isMovable && access.isLoad()) {
       replace(access.instruction, values[position]);
@@ -229,6 +224,7 @@ void TileEmitter::emitIteration(Value *iteration, unsigned position,
   builder.CreateBr(blocks.front());
   blocks.back()->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(blocks.back());
+  return loop.scan ? copyOf(loop.scan->getArgOperand(1)) : nullptr;
 }
 
 void TileEmitter::emitTile(TileShape shape, Value *start,
@@ -236,11 +232,25 @@ void TileEmitter::emitTile(TileShape shape, Value *start,
   Elements elements(loop.accesses.size(),
                     SmallVector<Value *>(shape.perWorker()));
   emitMovedAccesses(/*loads=*/true, shape, start, elements);
-  for (unsigned position = 0; position < shape.perWorker(); ++position) {
-    unsigned run = position / shape.width, within = position % shape.width;
-    Value *offset = number(run * shape.width * plan.crew + within);
-    emitIteration(builder.CreateNUWAdd(start, offset), position, elements,
-                  carried);
+  for (unsigned run = 0; run < shape.depth; ++run) {
+    auto emitRun = [&](ArrayRef<Value *> scanned) {
+      SmallVector<Value *> inputs;
+      for (unsigned i = 0; i < shape.width; ++i) {
+        Value *offset = number(run * shape.width * plan.crew + i);
+        inputs.push_back(emitIteration(builder.CreateNUWAdd(start, offset),
+                                       run * shape.width + i, elements, carried,
+                                       scanned.empty() ? nullptr : scanned[i]));
+      }
+      return inputs;
+    };
+    Value *total = loop.scan ? carried.front() : nullptr;
+    SmallVector<Value *> values = emitRun({});
+    if (!loop.scan)
+      continue;
+    // All that the first copies compute besides the inputs is dead.
+    LaneGroup(builder, first, plan.crew).scan(*loop.scan, values, total);
+    emitRun(values);
+    carried.front() = total;
   }
   emitMovedAccesses(/*loads=*/false, shape, start, elements);
   builder.SetCurrentDebugLocation(loop.iteration->getDebugLoc());
@@ -309,16 +319,17 @@ void TileEmitter::emit() {
   loop.preheader->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(loop.preheader);
 
-  // Past this test, whole crews are here.
+  // A single crew must be here in full, to vote. A count of zero has wrapped.
   unsigned smallest =
       std::min(plan.wide.empty() ? ~0U : plan.wide.back().perWorker(),
                plan.narrow ? plan.narrow->perWorker() : ~0U);
   BasicBlock *tiled = newBlock("tiles.test");
   builder.CreateCondBr(
-      builder.CreateAnd(
-          builder.CreateICmpUGE(loop.count(), number(smallest * plan.crew)),
-          builder.CreateIsNull(
-              builder.CreateURem(loop.stride(), number(plan.crew)))),
+      isOneCrew()
+          ? builder.CreateICmpUGE(loop.count(), number(smallest * plan.crew))
+          : builder.CreateAnd(builder.CreateIsNotNull(loop.count()),
+                              builder.CreateIsNull(builder.CreateURem(
+                                  loop.stride(), number(plan.crew)))),
       tiled, loop.header());
   builder.SetInsertPoint(tiled);
 

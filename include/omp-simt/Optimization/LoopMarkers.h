@@ -21,6 +21,15 @@ inline constexpr llvm::StringLiteral kIterationMarker = "// omp_simt.iteration";
 /// the same in exact arithmetic with `iteration` unsigned.
 inline constexpr llvm::StringLiteral kVariableMarker = "// omp_simt.variable";
 
+/// Of `result, input, carry, inclusive`, gives `result`: the loop's one scan of
+/// `input`, to which all its shuffles belong. The commutative operation that
+/// gives `inclusive` is the combiner, and the scan is exclusive if `result` is
+/// another value. Iterations must stay in order.
+inline constexpr llvm::StringLiteral kScanMarker = "// omp_simt.scan";
+
+/// Gives the scan's next carry, which LLVM would otherwise take apart.
+inline constexpr llvm::StringLiteral kTotalMarker = "// omp_simt.total";
+
 /// The lanes of a group, or all lanes of a block or of the grid. The last two
 /// have run no other construct in their parallel region.
 enum class Workers : uint8_t { Lanes, Block, Grid };

@@ -264,13 +264,18 @@ bool IterationSpace::canMark(IterationRange range) const {
   return llvm::isUInt<31>(getConstant(all.span).value_or(-1));
 }
 
-/// `instruction` is PTX in which `{0}` stands for the width of the operands.
-static Value emitMarker(Emitter &emit, const char *instruction, StringRef name,
-                        ValueRange operands) {
+static char getConstraint(Value value) {
+  if (isa<FloatType>(value.getType()))
+    return getWidth(value) == 32 ? 'f' : 'd';
+  return getWidth(value) == 32 ? 'r' : 'l';
+}
+
+Value mlir::omp_simt::emitMarker(Emitter &emit, StringRef name,
+                                 ValueRange operands, const char *instruction) {
   unsigned width = getWidth(operands.front());
-  std::string constraints = width == 32 ? "=r" : "=l";
+  std::string constraints = {'=', getConstraint(operands.front())};
   for (Value operand : operands)
-    constraints += getWidth(operand) == 32 ? ",r" : ",l";
+    constraints += {',', getConstraint(operand)};
   return emit
       .make<LLVM::InlineAsmOp>(
           operands.front().getType(), operands,
@@ -291,14 +296,14 @@ void IterationSpace::forEachMarked(
   Value wideStride = emit.zextOrTrunc(stride, span.getType());
   auto visit = [&](Value counter, ValueRange) {
     Value logical = emitMarker(
-        emit, "mov.b{0} $0, $1;", ::omp_simt::kIterationMarker,
+        emit, ::omp_simt::kIterationMarker,
         {counter, wideStride, count, emit.i32(static_cast<int>(workers))});
     const Dimension &only = dimensions.front();
     Values values =
         dimensions.size() == 1 && only.step.getType() == span.getType()
-            ? Values{emitMarker(emit, "mad.lo.s{0} $0, $1, $3, $2;",
-                                ::omp_simt::kVariableMarker,
-                                {logical, only.lower, only.step})}
+            ? Values{emitMarker(emit, ::omp_simt::kVariableMarker,
+                                {logical, only.lower, only.step},
+                                "mad.lo.s{0} $0, $1, $3, $2;")}
             : getInductionValues(emit, getPosition(emit, logical));
     logical = emit.zextOrTrunc(logical, all.span.getType());
     body({logical, emit.sub(all.span, logical), values});

@@ -42,14 +42,33 @@ void LaneLoop::emitLoop(Emitter &emit, const IterationSpace &space,
     stride = emit.mul(stride, share.count);
   }
 
-  std::optional<::omp_simt::Workers> workers = work.workers;
-  if (work.shares.empty() && lanes > 1)
-    workers = ::omp_simt::Workers::Lanes;
-  if (workers && !inRounds && !scanWrapper && !work.nextOrdered &&
-      getConstant(used) == groupWidth && space.canMark(work.range) &&
-      !containsOp<LaneIdOp>(loop))
+  // `remaining` counts from the round's first iteration.
+  auto getRound = [&](Value remaining) -> Round {
+    Value lastLane =
+        emit.umin(remaining, emit.zextOrTrunc(emit.sub(used, emit.i32(1)),
+                                              remaining.getType()));
+    Value count =
+        emit.add(emit.zextOrTrunc(lastLane, lane.getType()), emit.i32(1));
+    return {lane, count, emit.lowBits(count)};
+  };
+
+  bool isOfLanes = work.shares.empty() && lanes > 1;
+  bool isFree = !ordersRounds && !work.nextOrdered &&
+                getConstant(used) == groupWidth && space.canMark(work.range) &&
+                !containsOp<LaneIdOp, GroupOpInterface>(loop);
+  if (isFree && isOfLanes)
     return space.forEachMarked(
-        emit, offset, stride, *workers,
+        emit, lane, stride, ::omp_simt::Workers::Lanes,
+        [&](const Iteration &iteration) {
+          if (!scanWrapper)
+            return body(iteration, {});
+          Value rest = iteration.remaining;
+          body(iteration, getRound(emit.add(
+                              rest, emit.zextOrTrunc(lane, rest.getType()))));
+        });
+  if (isFree && work.workers && !scanWrapper)
+    return space.forEachMarked(
+        emit, offset, stride, *work.workers,
         [&](const Iteration &iteration) { body(iteration, {}); });
 
   if (!inRounds) {
@@ -61,19 +80,14 @@ void LaneLoop::emitLoop(Emitter &emit, const IterationSpace &space,
     });
   }
 
-  space.forEach(
-      emit, work.range, offset, stride, lane, [&](const Iteration &iteration) {
-        Type type = iteration.remaining.getType();
-        Value lastLane =
-            emit.umin(iteration.remaining,
-                      emit.zextOrTrunc(emit.sub(used, emit.i32(1)), type));
-        Value count =
-            emit.add(emit.zextOrTrunc(lastLane, lane.getType()), emit.i32(1));
-        Round round{lane, count, emit.lowBits(count)};
-        emit.ifThen(emit.ult(lane, count), [&] { body(iteration, round); });
-        if (ordersRounds)
-          emit.make<BarrierOp>();
-      });
+  space.forEach(emit, work.range, offset, stride, lane,
+                [&](const Iteration &iteration) {
+                  Round round = getRound(iteration.remaining);
+                  emit.ifThen(emit.ult(lane, round.count),
+                              [&] { body(iteration, round); });
+                  if (ordersRounds)
+                    emit.make<BarrierOp>();
+                });
 }
 
 void LaneLoop::moveBody(Emitter &emit, ValueRange inductionValues,

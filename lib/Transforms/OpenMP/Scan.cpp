@@ -5,6 +5,7 @@
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/RegionGraphTraits.h"
+#include "omp-simt/Transforms/OpenMP/IterationSpace.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 
 using namespace mlir;
@@ -223,9 +224,9 @@ void Scan::lowerIteration(Emitter &emit, omp::LoopNestOp loop, Round round,
     const Reduction &reduction = item.reduction;
     Type type = reduction.getElementType();
     Value before = at.load(type, item.carry);
+    Value input = at.load(type, item.copy);
     Value inclusive = reduction.combine(
-        at, before,
-        scanLanes(at, reduction, at.load(type, item.copy), round, lanes));
+        at, before, scanLanes(at, reduction, input, round, lanes));
     Value result = inclusive, total = inclusive;
     if (!scan.getExclusiveVars().empty())
       result = lanes == 1 ? before
@@ -234,6 +235,13 @@ void Scan::lowerIteration(Emitter &emit, omp::LoopNestOp loop, Round round,
     if (lanes > 1)
       total = at.make<ShuffleIdxOp>(inclusive, at.sub(round.count, at.i32(1)),
                                     round.mask, IntegerAttr());
+    if (lanes > 1 && items.size() == 1 && reduction.isCommutative() &&
+        (type.isInteger(32) || type.isInteger(64) || type.isF32() ||
+         type.isF64())) {
+      result = emitMarker(at, ::omp_simt::kScanMarker,
+                          {result, input, before, inclusive});
+      total = emitMarker(at, ::omp_simt::kTotalMarker, total);
+    }
     at.store(result, item.copy);
     at.store(total, item.carry);
   }

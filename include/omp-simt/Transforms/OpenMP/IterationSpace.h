@@ -20,6 +20,11 @@ struct IterationRange {
 void forEachStrided(Emitter &emit, Value span, Value offset, Value stride,
                     function_ref<void(Value)> body);
 
+/// Emits one of the markers of LoopMarkers.h, on operands of 32 or 64 bits. In
+/// `instruction`, `{0}` stands for the width of the first.
+Value emitMarker(Emitter &emit, StringRef name, ValueRange operands,
+                 const char *instruction = "mov.b{0} $0, $1;");
+
 class IterationSpace {
 public:
   /// Emits the computation of the trip count.
