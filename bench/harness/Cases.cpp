@@ -20,7 +20,8 @@ struct Setup {
   bool isLarge;
   int steps;
 
-  /// Large sizes are for a GPU, and far above its L2 size.
+  /// Large sizes are for a GPU, and far above its L2 size. At small ones, the
+  /// start of a thread does not dominate what the simulator counts.
   int size(int small, int large) const { return isLarge ? large : small; }
 };
 
@@ -35,7 +36,7 @@ constexpr int kRowLength = 1024;
 } // namespace
 
 static Outcome runTriad(Setup setup, decltype(triad) kernel) {
-  int n = setup.size(1 << 18, 1 << 25);
+  int n = setup.size(1 << 22, 1 << 25);
   Array<double> a(n), b(n, 1), c(n, 2);
   kernel(n, 0.3, b, c, a, setup.steps);
   auto holds = [&](int64_t i) {
@@ -45,7 +46,7 @@ static Outcome runTriad(Setup setup, decltype(triad) kernel) {
 }
 
 static Outcome runDot(Setup setup) {
-  int n = setup.size(1 << 22, 1 << 26);
+  int n = setup.size(1 << 24, 1 << 26);
   Array<double> x(n, 1), y(n, 2), total(1);
   dot(n, x, y, total, setup.steps);
   double expected = std::inner_product(&x[0], &x[n], &y[0], 0.0);
@@ -79,18 +80,18 @@ static Outcome runSpmv(Setup setup, decltype(spmv) kernel, int n,
 }
 
 static Outcome runShortRows(Setup setup) {
-  return runSpmv(setup, spmv_short, setup.size(1 << 13, 1 << 22),
+  return runSpmv(setup, spmv_short, setup.size(1 << 18, 1 << 22),
                  [](double u) { return 3 + static_cast<int>(9 * u); });
 }
 
 static Outcome runLongRows(Setup setup) {
-  return runSpmv(setup, spmv, setup.size(1 << 10, 1 << 17),
+  return runSpmv(setup, spmv, setup.size(1 << 15, 1 << 17),
                  [](double u) { return 128 + static_cast<int>(257 * u); });
 }
 
 /// A power law: half of the rows have under 16 entries, a few have thousands.
 static Outcome runSkewedRows(Setup setup) {
-  return runSpmv(setup, spmv, setup.size(1 << 12, 1 << 20),
+  return runSpmv(setup, spmv, setup.size(1 << 15, 1 << 20),
                  [](double u) { return static_cast<int>(8 / (u + 0.002)); });
 }
 
@@ -107,7 +108,7 @@ static Outcome runGemv(Setup setup) {
 
 static Outcome runBatchedMatmul(Setup setup) {
   constexpr int m = kMatrixOrder;
-  int n = setup.size(1 << 11, 1 << 19), size = m * m * n;
+  int n = setup.size(1 << 15, 1 << 19), size = m * m * n;
   Array<double> a(size, 1), b(size, 2), c(size);
   batched_matmul(n, a, b, c, setup.steps);
   auto holds = [&](int64_t index) {
@@ -172,7 +173,7 @@ static Outcome runPrefixSum(Setup setup) {
 }
 
 static Outcome runStencil(Setup setup) {
-  int nx = 512, ny = setup.size(16, 256), nz = setup.size(32, 256);
+  int nx = 512, ny = setup.size(128, 256), nz = setup.size(128, 256);
   int line = nx + 2, plane = line * (ny + 2), points = nx * ny * nz;
   Array<double> u(plane * (nz + 2), 1), v(points);
   stencil(nx, ny, nz, u, v, setup.steps);
@@ -239,7 +240,7 @@ int main(int argc, char **argv) {
       {"nbody", runNbody},
       {"histogram",
        [](Setup s) {
-         return runHistogram(s, s.size(1 << 21, 1 << 26), kFewBins);
+         return runHistogram(s, s.size(1 << 23, 1 << 26), kFewBins);
        }},
       {"histogram_atomic",
        [](Setup s) {

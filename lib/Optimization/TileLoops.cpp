@@ -131,8 +131,11 @@ static unsigned chooseDepth(const SharedLoop &loop, unsigned width,
   for (Instruction *access : loop.scattered)
     if (isa<LoadInst>(access))
       bytes += access->getDataLayout().getTypeAllocSize(access->getType());
-  unsigned wanted =
-      bit_ceil(divideCeil(kBytesInFlight, width * bytes + !bytes));
+  // There may be too few rows to fill the device, so lanes load more.
+  unsigned target = loop.workers() == Workers::Lanes && width > 1
+                        ? 2 * kBytesInFlight
+                        : kBytesInFlight;
+  unsigned wanted = bit_ceil(divideCeil(target, width * bytes + !bytes));
   return std::min({wanted, kMaxDepth, limit / width});
 }
 

@@ -18,6 +18,11 @@ using namespace omp_simt;
 /// With an unknown trip count, a grid of several times what is resident lets
 /// the hardware even out blocks of unequal work.
 static constexpr uint64_t kDefaultWaves = 4;
+/// In a grid that overfills the device, a thread takes up to this many rounds
+/// of iterations: starting it costs about as much as a short round.
+static constexpr uint64_t kMaxRounds = 4;
+/// No device is overfilled by this many blocks enough to matter.
+static constexpr uint64_t kSmallGrid = 256;
 /// Stacks take at most one part in this many of the device's memory. A share of
 /// the total, not of what is free, keeps the shape the same from run to run.
 static constexpr uint64_t kStackMemoryDivisor = 8;
@@ -65,18 +70,24 @@ static absl::StatusOr<uint64_t> chooseGrid(const LaunchInfo &info,
   uint64_t iterationsPerBlock =
       info.iterationsPerTeam +
       uint64_t{info.iterationsPerThread} * (block / info.lanes);
-  if (!grid && request.tripCount && iterationsPerBlock)
+  bool mayShrink = false;
+  if (!grid && request.tripCount && iterationsPerBlock) {
     grid =
         std::max<uint64_t>(divideUp(*request.tripCount, iterationsPerBlock), 1);
+    mayShrink = info.iterationsPerThread && grid > kSmallGrid;
+  }
 
   bool mustBeResident = info.has(LaunchInfo::NeedsWorkspace);
-  if (!grid || (mustBeResident && grid > 1)) {
+  if (!grid || mayShrink || (mustBeResident && grid > 1)) {
     OMP_SIMT_ASSIGN_OR_RETURN(resident, residentBlocks(block));
     if (resident == 0)
       return absl::ResourceExhaustedError(absl::StrCat(
           "a block of ", block, " CUDA threads does not fit the device"));
     if (!grid)
       grid = resident * kDefaultWaves;
+    // Whole waves leave no multiprocessor idle at the end.
+    if (mayShrink)
+      grid = std::min(grid, roundUp(divideUp(grid, kMaxRounds), resident));
     if (mustBeResident)
       grid = std::min<uint64_t>(grid, resident);
   }

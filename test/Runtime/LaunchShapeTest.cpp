@@ -66,11 +66,18 @@ TEST_F(Shape, GridCoversAKnownTripCount) {
   EXPECT_EQ(grid({.tripCount = 0}), 1U);
   EXPECT_EQ(grid({.tripCount = 400}), 100U);
   EXPECT_EQ(grid({.tripCount = 401}), 101U);
-  EXPECT_EQ(grid({.tripCount = UINT64_MAX}), kMaxGridThreads / 128);
   info.iterationsPerThread = 0;
   info.iterationsPerTeam = 10;
   EXPECT_EQ(grid({.tripCount = 401}), 41U);
   EXPECT_EQ(residencyQueries, 0);
+}
+
+TEST_F(Shape, ThreadsOfAnOverfullGridTakeSeveralRounds) {
+  EXPECT_EQ(grid({.tripCount = 4 * 1000}), 1000U);
+  EXPECT_EQ(grid({.tripCount = 4 * 4096}), 1024U);
+  EXPECT_EQ(grid({.tripCount = 4 * 4097}), 2048U);
+  EXPECT_EQ(grid({.tripCount = UINT64_MAX}), kMaxGridThreads / 128);
+  EXPECT_EQ(grid({.teams = 4096, .tripCount = 4 * 4096}), 4096U);
 }
 
 TEST_F(Shape, GridOtherwiseFillsTheDevice) {
