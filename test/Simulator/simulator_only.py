@@ -55,6 +55,7 @@ def fresh_simulator():
         ("frob.u32 t, t;", "INVALID_PTX", "'frob.u32': unknown instruction"),
         ("wgmma.fence.sync.aligned;", "NOT_SUPPORTED", "'wgmma.fence.sync.aligned': this"),
         ("tex.1d.v4.s32.s32 {t,t,t,t}, [out, {t}];", "NOT_SUPPORTED", "textures"),
+        ("mov.u32 t, %envreg1;", "NOT_SUPPORTED", "'%envreg1' is not simulated"),
         ("add.frob.u32 t, t, t;", "INVALID_PTX", "unknown or misplaced modifier '.frob'"),
         ("add.b32 t, t, t;", "INVALID_PTX", "type .b32 is not allowed"),
         ("add.u32 t, t;", "INVALID_PTX", "too few operands"),
@@ -261,3 +262,17 @@ start(); Module({kernel("again: bra again;")}).run("k", 3, 1, allocate(4))"""
         shown = os.read(terminal, 200)
         child.kill()
     assert b"simt-sim: k: 0 of 3 blocks" in shown
+
+
+def test_cubin_keeps_where_code_was_inlined(tmp_path):
+    body = """.loc 1 20 1
+        st.u32 [own], t;
+        .loc 1 21 1
+        .loc 2 5 1, function_name name, inlined_at 1 21 1
+        st.u32 [own+4096], t;"""
+    tables = b'.file 1 "/main.f90"\n.file 2 "/part.f90"\n.section .debug_str { name: .b8 102, 0 }'
+    cubin = assemble(tmp_path, kernel(body) + b"\n" + tables, "-arch=sm_90", "-lineinfo")
+    with pytest.raises(DriverError, match="ILLEGAL_ADDRESS"):
+        Module(cubin.read_bytes()).run("k", 1, 32, np.zeros(32, np.int32))
+    assert "part.f90:5, inlined at " in reports()[0]["text"]
+    assert reports()[0]["text"].endswith("main.f90:21")

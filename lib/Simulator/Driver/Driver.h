@@ -191,6 +191,6 @@ template <typename T, typename Value> Result give(T *out, Value value) {
 
 /// Exports an older name whose arguments are the same.
 #define ALIAS(name, target)                                                    \
-  EXPORTED decltype(target) name __attribute__((alias(#target)))
+  EXPORTED decltype(target)(name) __attribute__((alias(#target)))
 
 #endif // OMP_SIMT_SIMULATOR_DRIVER_DRIVER_H

@@ -25,9 +25,19 @@ static std::string list(Dim3 values) {
   return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
 }
 
+/// Going on would let a run with lost reports pass.
+[[noreturn]] static void failJournal() {
+  std::perror("simt-sim: error: cannot write to simt-sim's journal");
+  _exit(EXIT_FAILURE);
+}
+
 Recorder::Recorder() {
-  if (const char *path = std::getenv(kJournalVariable))
-    journal = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  const char *path = std::getenv(kJournalVariable);
+  if (!path)
+    return;
+  journal = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (journal < 0)
+    failJournal();
 }
 
 void Recorder::say(Text message) const {
@@ -40,11 +50,8 @@ void Recorder::append(JournalEntry entry, Text text) const {
     return;
   std::string line = absl::StrFormat("%c%s\n", static_cast<char>(entry), text);
   if (write(journal, line.data(), line.size()) !=
-      static_cast<ssize_t>(line.size())) {
-    // Going on would let a run with lost reports pass.
-    std::perror("simt-sim: error: cannot write the journal");
-    _exit(EXIT_FAILURE);
-  }
+      static_cast<ssize_t>(line.size()))
+    failJournal();
 }
 
 void Recorder::countCall(const char *function) {

@@ -12,6 +12,10 @@ namespace omp_simt::sim {
 
 using syntax::Term;
 
+constexpr std::array kSpecialRegistersLeftOut = {
+    "%aggr_smem", "%cluster", "%current_graph", "%envreg", "%is_explicit",
+    "%ncluster",  "%pm",      "%reserved_smem"};
+
 void Decoder::fail(Text message, absl::StatusCode code) {
   if (std::exchange(failed, true))
     return;
@@ -119,7 +123,10 @@ const Term &Decoder::next() {
 
 std::optional<Symbol> Decoder::symbol(Text name) {
   std::optional<Symbol> found = builder.lookUp(name, statement.scope);
-  if (!found) {
+  auto isPrefix = [&](Text prefix) { return absl::StartsWith(name, prefix); };
+  if (!found && std::ranges::any_of(kSpecialRegistersLeftOut, isPrefix)) {
+    unsupported(absl::StrCat("'", name, "' is not simulated"));
+  } else if (!found) {
     fail(absl::StrCat("'", name, "' is not declared"));
   } else if (found->kind == Symbol::Undefined) {
     fail(absl::StrCat("undefined symbol '", name, "'"),
