@@ -182,8 +182,9 @@ private:
   void visitOther(Operation *op) {
     uses.escapes = true;
     if (!isMemoryEffectFree(op)) {
-      uses.isPublished |= !isa<LLVM::VaStartOp, LLVM::VaEndOp, LLVM::VaArgOp,
-                               LLVM::VaCopyOp>(op);
+      uses.isPublished |=
+          !isa<LLVM::VaStartOp, LLVM::VaEndOp, LLVM::VaArgOp, LLVM::VaCopyOp>(
+              op);
       return;
     }
     for (Value result : op->getResults())

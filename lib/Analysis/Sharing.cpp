@@ -103,8 +103,7 @@ Sharing SharingAnalysis::getSharing(LLVM::AllocaOp variable,
     sharing.inTeam |= readsAcross(inTeam, variable, uses, size, false);
   // Without synchronization, no team may read what another is writing.
   if (!teams.empty())
-    sharing.acrossTeams =
-        uses.isAtomic ||
-        readsAcross(teams, variable, uses, size, !teamsSynchronize);
+    sharing.acrossTeams = uses.isAtomic || readsAcross(teams, variable, uses,
+                                                       size, !teamsSynchronize);
   return sharing;
 }

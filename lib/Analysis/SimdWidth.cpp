@@ -28,9 +28,10 @@ static std::optional<unsigned> getShortTripCount(omp::LoopNestOp loop) {
       span.negate();
     if (!loop.getLoopInclusive())
       --span;
-    total *= span.isNegative() ? 0
-                               : (span.udiv(step.sext(bits).abs()) + 1)
-                                     .getLimitedValue(kWarpSize);
+    total *=
+        span.isNegative()
+            ? 0
+            : (span.udiv(step.sext(bits).abs()) + 1).getLimitedValue(kWarpSize);
     total = std::min<uint64_t>(total, kWarpSize);
   }
   return total;
@@ -64,14 +65,14 @@ SimdWidth mlir::omp_simt::getPreferredWidth(omp::SimdOp simd) {
     return width;
   }
   // Code that names lanes was written for a whole warp.
-  bool namesLanes = simd.getRegion()
-                        .walk([](Operation *op) {
-                          return isa<GroupOpInterface, LaneIdOp>(op) &&
-                                         !isa<BarrierOp>(op)
-                                     ? WalkResult::interrupt()
-                                     : WalkResult::advance();
-                        })
-                        .wasInterrupted();
+  bool namesLanes =
+      simd.getRegion()
+          .walk([](Operation *op) {
+            return isa<GroupOpInterface, LaneIdOp>(op) && !isa<BarrierOp>(op)
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted();
   std::optional<unsigned> trips =
       getShortTripCount(cast<omp::LoopNestOp>(simd.getWrappedLoop()));
   if (!namesLanes && trips && llvm::bit_ceil(*trips) < width.lanes)

@@ -184,12 +184,13 @@ LogicalResult SimtDialect::verifyOperationAttribute(Operation *op,
   if (name == kLevelAttr) {
     if (getEntryLevel(op))
       return success();
-    return op->emitError()
-           << "expected '" << name
-           << R"(' to be "team", "thread" or "lane", but got )" << value;
+    return op->emitError() << "expected '" << name
+                           << R"(' to be "team", "thread" or "lane", but got )"
+                           << value;
   }
-  if (llvm::is_contained(
-          {kManagedLaunchAttr, kTeamSharedAttr, kSerialAttr, kOneLaneAttr, kNameAttr}, name))
+  if (llvm::is_contained({kManagedLaunchAttr, kTeamSharedAttr, kSerialAttr,
+                          kOneLaneAttr, kNameAttr},
+                         name))
     return success();
   return op->emitError() << "unknown attribute '" << name << "'";
 }
