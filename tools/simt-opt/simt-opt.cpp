@@ -1,14 +1,77 @@
 // mlir-opt with the omp_simt dialect and passes.
 
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "omp-simt/Pipeline/Pipeline.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/ToolOutputFile.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+
+template <typename OpTy> static bool lacksLinearTypes(Operation *op) {
+  auto loop = dyn_cast<OpTy>(op);
+  return loop && !loop.getLinearVars().empty() && !loop.getLinearVarTypes();
+}
+
+/// Upstream's verifier aborts on a `linear` clause that has no types.
+static LogicalResult checkLinearClauses(const llvm::MemoryBuffer &input,
+                                        const DialectRegistry &registry) {
+  if (!input.getBuffer().contains("linear("))
+    return success();
+  MLIRContext context(registry);
+  context.allowUnregisteredDialects();
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(input), SMLoc());
+  OwningOpRef<ModuleOp> module;
+  {
+    // The real parse reports any other error.
+    ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+    module = parseSourceFile<ModuleOp>(
+        sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  }
+  if (!module)
+    return success();
+  SourceMgrDiagnosticHandler report(sources, &context);
+  WalkResult walk = module->walk([](Operation *op) -> WalkResult {
+    if (lacksLinearTypes<omp::SimdOp>(op) ||
+        lacksLinearTypes<omp::WsloopOp>(op))
+      return emitError(op->getLoc(),
+                       "a linear clause needs the types of its variables, as "
+                       "in '{linear_var_types = [i32]}'");
+    return success();
+  });
+  return failure(walk.wasInterrupted());
+}
 
 int main(int argc, char **argv) {
-  mlir::registerAllPasses();
+  llvm::InitLLVM init(argc, argv);
+  registerAllPasses();
   mlir::omp_simt::registerPasses();
-  mlir::DialectRegistry registry;
+  DialectRegistry registry;
   mlir::omp_simt::registerDialects(registry);
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "OpenMP simd on warp lanes\n", registry));
+  auto [inputName, outputName] = registerAndParseCLIOptions(
+      argc, argv, "OpenMP simd on warp lanes\n", registry);
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      config.shouldShowDialects() || config.shouldListPasses()
+          ? llvm::MemoryBuffer::getMemBuffer("")
+          : openInputFile(inputName, &error);
+  std::unique_ptr<llvm::ToolOutputFile> output =
+      input ? openOutputFile(outputName, &error) : nullptr;
+  if (!output) {
+    llvm::WithColor::error() << error << "\n";
+    return EXIT_FAILURE;
+  }
+  if (failed(checkLinearClauses(*input, registry)) ||
+      failed(MlirOptMain(output->os(), std::move(input), registry, config)))
+    return EXIT_FAILURE;
+  output->keep();
+  return EXIT_SUCCESS;
 }

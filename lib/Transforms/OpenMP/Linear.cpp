@@ -8,14 +8,6 @@
 using namespace mlir;
 using namespace mlir::omp_simt;
 
-/// For a clause without `linear_var_types`.
-static Type guessType(Value address, Value step) {
-  for (Operation *user : address.getUsers())
-    if (auto load = dyn_cast<LLVM::LoadOp>(user))
-      return load.getType();
-  return step.getType();
-}
-
 template <typename WrapperOp>
 void LinearVariables::read(Emitter &emit, WrapperOp wrapper) {
   if (!wrapper)
@@ -29,8 +21,7 @@ void LinearVariables::read(Emitter &emit, WrapperOp wrapper) {
                                            }),
                            original))
       continue;
-    Type type = types ? cast<TypeAttr>(types[index]).getValue()
-                      : guessType(original, step);
+    Type type = cast<TypeAttr>(types[index]).getValue();
     variables.push_back({original, step, emit.load(type, original), {}, {}});
   }
 }
