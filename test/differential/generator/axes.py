@@ -53,6 +53,8 @@ class Nest:
         self.type = scope.rng.choices(list(INDEX_TYPES), [2, 1, 5, 2, 1])[0]
         self.inclusive = scope.chance(0.5)
         self.axes: list[Axis] = []
+        # An inner loop may be shorter than its count, so that iteration numbers are skipped.
+        self.has_gaps = False
         for _ in range(scope.rng.choices([1, 2, 3], [15, 4, 1])[0]):
             self.axes.append(self._choose_axis())
         # Logical iteration numbers are below this.
@@ -73,6 +75,7 @@ class Nest:
         steps = None
         if count > 1 and scope.words and scope.chance(0.25):
             scope.note("ragged loop")
+            self.has_gaps |= bool(self.axes)
             steps = remainder(scope, any_word(scope), count)
             last = out.binary(
                 "addi", first, out.binary("muli", out.resize(steps.ssa, self.type), stride)

@@ -100,7 +100,8 @@ class Loop:
             is_counter = isinstance(kind, Integer) and kind.has_atomics and variable.size == 1
             if is_counter and "linear" not in self.roles:
                 roles["linear"] = 3
-            if self.is_plain_simd and 0 < self.safelen <= variable.size - self.nest.size:
+            has_room = 0 < self.safelen <= variable.size - self.nest.size
+            if self.is_plain_simd and has_room and not self.nest.has_gaps:
                 roles["recurrence"] = 30
         return roles
 
