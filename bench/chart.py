@@ -18,6 +18,7 @@ def draw(results: Results, gpu: Figures | None, path: Path) -> None:
         panels["median_ms"] = f"Time on {gpu['name']}"
     if has(results, "warp_instructions"):
         panels["warp_instructions"] = "Warp instructions on the simulator"
+        panels["global_sectors"] = "Global sectors on the simulator"
     figure = Figure(figsize=(1.5 + 4.5 * len(panels), 5.2), layout="constrained")
     [row] = figure.subplots(1, len(panels), sharey=True, squeeze=False)
     cases = list(results)

@@ -24,13 +24,16 @@ def ratio_column(title: str, values: dict[str, float]) -> Column:
 
 
 def peer_columns(results: Results, key: str) -> list[Column]:
-    one_lane = ratios(results, key, "one_lane", "ours")
-    nested = {case: ratio for case, ratio in one_lane.items() if CASES[case].is_nested}
     return [
         ratio_column("ours / CUDA", ratios(results, key, "ours", "cuda")),
         ratio_column("GCC / ours", ratios(results, key, "gcc", "ours")),
-        ratio_column("`--lanes=1` / ours", nested),
     ]
+
+
+def one_lane_column(results: Results, title: str, key: str) -> Column:
+    """The mapping of Clang and Flang differs from ours only in nested kernels."""
+    values = ratios(results, key, "one_lane", "ours")
+    return ratio_column(title, {case: x for case, x in values.items() if CASES[case].is_nested})
 
 
 def figure_column(results: Results, title: str, key: str, builds: str, style: str = "") -> Column:
@@ -59,6 +62,7 @@ def counts_table(results: Results) -> str:
             figure_column(results, "our warp instructions", "warp_instructions", "ours", ","),
             *peer_columns(results, "warp_instructions"),
             ratio_column("sectors, ours / CUDA", ratios(results, "global_sectors", "ours", "cuda")),
+            one_lane_column(results, "sectors, `--lanes=1` / ours", "global_sectors"),
             figure_column(results, "our local accesses", "local_accesses", "ours"),
         ],
     )
@@ -88,6 +92,7 @@ def times_table(results: Results, gpu: Figures) -> str:
             figure_column(results, "ours, ms", "median_ms", "ours", ".3f"),
             figure_column(results, "CUDA, ms", "median_ms", "cuda", ".3f"),
             *peer_columns(results, "median_ms"),
+            one_lane_column(results, "`--lanes=1` / ours", "median_ms"),
             ("our share of copy bandwidth", share_of_copy, ""),
         ],
     )
