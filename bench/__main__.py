@@ -49,7 +49,7 @@ def fill_bundle(programs: Path, bundle: Path) -> None:
     for module in HERE.glob("*.py"):
         shutil.copy(module, bundle / "bench")
     script = bundle / "run"
-    script.write_text('#!/bin/sh\nPYTHONPATH=$(dirname "$0") exec python3 -m bench "$@"\n')
+    script.write_text('#!/bin/sh\nPYTHONPATH=$(dirname "$0") exec python3 -P -m bench "$@"\n')
     script.chmod(0o755)
 
 

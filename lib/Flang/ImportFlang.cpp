@@ -135,6 +135,19 @@ static LogicalResult checkIsDeviceCode(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
+/// Flang drops the flags of `x**2`, which then cannot fuse with an addition.
+static void repairSquare(LLVM::FMulOp square) {
+  auto mayFuse = [](Operation *user) {
+    auto math = dyn_cast<LLVM::FastmathFlagsInterface>(user);
+    return math && bitEnumContainsAll(math.getFastmathAttr().getValue(),
+                                      LLVM::FastmathFlags::contract);
+  };
+  if (square.getLhs() == square.getRhs() &&
+      llvm::all_of(square->getUsers(), mayFuse))
+    square.setFastmathFlags(square.getFastmathFlags() |
+                            LLVM::FastmathFlags::contract);
+}
+
 namespace {
 
 struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
@@ -151,6 +164,7 @@ struct ImportFlang : mlir::omp_simt::impl::ImportFlangPassBase<ImportFlang> {
     sinkAllocations(module);
     module.walk(repairLastIterationTest);
     module.walk(privatizeSimdScalars);
+    module.walk(repairSquare);
     lowerLinkedGlobals(module);
     warnOfUnregisteredVariables(module);
     module.walk(dropFirAttributes);

@@ -56,9 +56,12 @@ static Polynomial constant(uint64_t value) {
 
 static Polynomial add(Polynomial sum, const Polynomial &other,
                       uint64_t factor = 1) {
-  for (const auto &[monomial, coefficient] : other)
-    if ((sum[monomial] += factor * coefficient) == 0)
+  for (const auto &[monomial, coefficient] : other) {
+    uint64_t &total = sum[monomial];
+    total += factor * coefficient;
+    if (total == 0)
       sum.erase(monomial);
+  }
   return sum;
 }
 
