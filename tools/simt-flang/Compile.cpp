@@ -27,7 +27,8 @@ public:
   LogicalResult run();
 
 private:
-  Command derive(StringRef action, StringRef output, Command flags = {}) const;
+  Command derive(StringRef action, StringRef output,
+                 const Command &flags = {}) const;
   bool isNoise(StringRef line) const;
   LogicalResult runAndReport(const Command &command);
   Command deriveForDevice(StringRef action, const std::string &directory) const;
@@ -82,7 +83,7 @@ Compilation::Compilation(Session &session, Command original)
 }
 
 Command Compilation::derive(StringRef action, StringRef output,
-                            Command flags) const {
+                            const Command &flags) const {
   Command command = job;
   std::ranges::replace(command, std::string("-emit-obj"), action.str());
   getOutput(command) = output;
@@ -295,8 +296,9 @@ LogicalResult Compilation::run() {
   if (failed(compileHost(object, module && hasScans(*module))))
     return failure();
 
-  if (module && mayHaveLostCode(*module, object) &&
-      failed(read = readDeviceModule(/*filtered=*/false)))
+  if (module && mayHaveLostCode(*module, object))
+    read = readDeviceModule(/*filtered=*/false);
+  if (failed(read))
     return failure();
 
   // With its own name for the launch, the object cannot be linked in a way that

@@ -149,7 +149,8 @@ int mlir::omp_simt::withScratchDirectory(function_ref<int(StringRef)> work) {
     sigprocmask(SIG_SETMASK, &previous, nullptr);
     waitpid(worker, &status, 0);
   }
-  (void)sys::fs::remove_directories(directory);
+  if (std::error_code error = sys::fs::remove_directories(directory))
+    (void)reportError("cannot remove '" + directory + "': " + error.message());
   if (WIFSIGNALED(status)) {
     std::signal(WTERMSIG(status), SIG_DFL);
     std::raise(WTERMSIG(status));
