@@ -1,12 +1,12 @@
 ! RUN: %run-fortran %s --lanes=8 --prints='^ok$' \
 ! RUN:   --counts='launches[0].grid[0] == 3 and launches[0].block[0] == 5 * 8' \
-! RUN:   --counts='launches[1].grid[0] * launches[1].block[0] == 1024' \
+! RUN:   --counts='launches[1].grid[0] == 3 and launches[1].block[0] == 128' \
 ! RUN:   --counts='launches[2].grid[0] == 1'
-! Clauses count OpenMP threads, and the trip count sizes the grid.
+! Clauses count OpenMP threads, and the trip count sizes the grid: a thread takes a tile of 16 integers.
 program launch_shape
   use omp_lib
   implicit none
-  call run(3, 5, 1000)
+  call run(3, 5, 5000)
   print '(a)', 'ok'
 contains
   subroutine run(teams, threads, n)
@@ -20,7 +20,7 @@ contains
         a(10*(i - 1) + k) = i
       end do
     end do
-    if (any(seen /= [teams, threads]) .or. a(n) /= 100) error stop 1
+    if (any(seen /= [teams, threads]) .or. a(1000) /= 100) error stop 1
 
     !$omp target teams distribute parallel do map(from: a)
     do i = 1, n
