@@ -22,10 +22,6 @@ static void assertNoOverflow(Emitter &emit, Value fits) {
                                 .str());
 }
 
-static Value widen(Emitter &emit, Value value) {
-  return emit.zextOrTrunc(value, emit.getI64Type());
-}
-
 static Value alignUp(Emitter &emit, Value value, int64_t alignment) {
   return emit.bitAnd(emit.add(value, emit.i64(alignment - 1)),
                      emit.i64(-alignment));
@@ -79,7 +75,7 @@ private:
   std::pair<Value, Value> getKernelRange(Emitter &emit) {
     auto workspace = emit.make<WorkspaceOp>();
     LaunchInfo info = getLaunchInfo(function);
-    Value reductions = emit.mul(widen(emit, emit.make<BlockCountOp>()),
+    Value reductions = emit.mul(emit.widen(emit.make<BlockCountOp>()),
                                 emit.i64(info.reductionBytes));
     Value first = emit.add(
         emit.make<LLVM::PtrToIntOp>(emit.getI64Type(), workspace.getAddress()),
@@ -87,13 +83,13 @@ private:
                 kWorkspaceHeaderBytes));
     Value size = emit.mul(
         workspace.getStackBytes(),
-        widen(emit, emit.mul(emit.make<GroupCountOp>(), emit.i32(info.lanes))));
+        emit.widen(emit.mul(emit.make<GroupCountOp>(), emit.i32(info.lanes))));
     return getSlice(emit, first, size, emit.make<BlockIdOp>());
   }
 
   static std::pair<Value, Value> getSlice(Emitter &emit, Value first,
                                           Value size, Value index) {
-    Value start = emit.add(first, emit.mul(widen(emit, index), size));
+    Value start = emit.add(first, emit.mul(emit.widen(index), size));
     return {start, emit.add(start, size)};
   }
 
@@ -114,7 +110,7 @@ private:
     Value index =
         isSimd ? Value(emit.make<LaneIdOp>()) : Value(emit.make<GroupIdOp>());
     Value size =
-        emit.bitAnd(emit.udiv(emit.sub(outer.end, top), widen(emit, count)),
+        emit.bitAnd(emit.udiv(emit.sub(outer.end, top), emit.widen(count)),
                     emit.i64(-kStackAlignment));
     return getSlice(emit, top, size, index);
   }

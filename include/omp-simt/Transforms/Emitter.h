@@ -56,6 +56,8 @@ public:
   Value isZero(Value value) { return eq(value, like(value, 0)); }
   Value zextOrTrunc(Value value, Type type);
   Value sextOrTrunc(Value value, Type type);
+  /// An unsigned value in 64 bits.
+  Value widen(Value value) { return zextOrTrunc(value, getI64Type()); }
   /// The 32-bit mask of the lowest `count` bits, for a count from 1 to 32.
   Value lowBits(Value count);
 

@@ -2,6 +2,8 @@
 
 #include "omp-simt/Transforms/OpenMP/Team.h"
 
+#include "omp-simt/Target/Conventions.h"
+
 using namespace mlir;
 using namespace mlir::omp_simt;
 
@@ -113,7 +115,7 @@ void mlir::omp_simt::onEachLane(Emitter &emit, unsigned lanes,
 }
 
 StringRef mlir::omp_simt::getSyncScopeName(SyncScope scope) {
-  return scope == SyncScope::Block ? "block" : "device";
+  return scope == SyncScope::Block ? kBlockScope : kDeviceScope;
 }
 
 template <typename AccessOp>

@@ -23,10 +23,6 @@ static Value getWorkspace(Emitter &emit, int64_t offset) {
                           emit.i64(offset));
 }
 
-static Value widen(Emitter &emit, Value value) {
-  return emit.zextOrTrunc(value, emit.getI64Type());
-}
-
 void mlir::omp_simt::continueInLastBlock(Emitter &emit) {
   Value last = emit.sub(emit.make<BlockCountOp>(), emit.i32(1));
   // The last block wraps the counter back to zero.
@@ -92,7 +88,7 @@ void TeamReductions::store(Emitter &emit, const ReductionCopy &item) {
   const Reduction &reduction = item.reduction;
   Type type = reduction.getElementType();
   uint64_t count = *reduction.getStaticCount();
-  Value earlier = emit.mul(widen(emit, emit.make<BlockCountOp>()),
+  Value earlier = emit.mul(emit.widen(emit.make<BlockCountOp>()),
                            emit.i64(getLaunchInfo(kernel).reductionBytes));
   Value copies =
       emit.byteAddress(getWorkspace(emit, kWorkspaceHeaderBytes), earlier);
@@ -102,7 +98,7 @@ void TeamReductions::store(Emitter &emit, const ReductionCopy &item) {
   });
   stored.push_back({reduction, copies});
 
-  Value first = emit.mul(widen(emit, emit.make<BlockIdOp>()), emit.i64(count));
+  Value first = emit.mul(emit.widen(emit.make<BlockIdOp>()), emit.i64(count));
   auto storeElement = [&](Value index) {
     emit.store(
         emit.load(type, reduction.getElementAddress(emit, item.copy, index)),
@@ -197,7 +193,7 @@ void TeamReductions::finishArray(Emitter &emit, const Stored &item) const {
         reduction.getElementAddress(emit, reduction.getOriginal(), index);
     Value total = emit.variable(type);
     emit.store(emit.load(type, original), total);
-    emit.repeat(widen(emit, emit.make<BlockCountOp>()), [&](Value block) {
+    emit.repeat(emit.widen(emit.make<BlockCountOp>()), [&](Value block) {
       Value position = emit.add(emit.mul(block, count), index);
       reduction.accumulate(
           emit, total,
