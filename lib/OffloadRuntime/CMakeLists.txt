@@ -15,6 +15,7 @@ set_source_files_properties(DriverAlias.cpp PROPERTIES
   COMPILE_OPTIONS "--embed-dir=${CMAKE_CURRENT_BINARY_DIR};-Wno-c23-extensions")
 
 add_library(OmpSimtOffloadRuntime SHARED
+  AttachedPointers.cpp
   ClangMaps.cpp
   DriverAlias.cpp
   Launch.cpp

@@ -3,11 +3,14 @@
 
 #include "ClangMaps.h"
 
+#include "AttachedPointers.h"
+
 #include <algorithm>
 #include <link.h>
 #include <span>
 #include <unordered_map>
 
+using namespace omp_simt;
 using namespace omp_simt::omptarget;
 
 static constexpr int64_t kFrom = 0x2, kDirections = 0x3;
@@ -75,25 +78,25 @@ std::vector<int64_t> omp_simt::repairMapTypes(const KernelArguments &launch) {
 
 /// libomptarget frees a block at the first entry that lies in it, and copies
 /// back no other. So those are first copied as members, which release nothing.
-extern "C" [[gnu::visibility("default")]] void
-ompSimtClangDataEnd(const SourceLocation *location, int64_t device,
+static void endData(const SourceLocation *location, int64_t device,
                     int32_t count, void **bases, void **pointers,
                     int64_t *sizes, int64_t *types, void **names,
                     void **mappers) {
-  int64_t number = device == kDefaultDevice ? omp_get_default_device() : device;
   // The parts of a block are all equally far from their copies.
   std::unordered_map<intptr_t, std::vector<int32_t>> byDistance;
-  if (count > 1 && number >= 0 && number < omp_get_num_devices())
-    for (int32_t i = 0; i < count; ++i)
-      if (releasesBlock(types[i]) && !(mappers && mappers[i]))
-        if (void *copy = omp_get_mapped_ptr(pointers[i], int(number)))
-          byDistance[intptr_t(copy) - intptr_t(pointers[i])].push_back(i);
+  for (int32_t i = 0; count > 1 && i < count; ++i)
+    if (releasesBlock(types[i]) && !(mappers && mappers[i]))
+      if (void *copy = omp_get_mapped_ptr(pointers[i], int(device)))
+        byDistance[intptr_t(copy) - intptr_t(pointers[i])].push_back(i);
   std::vector<int32_t> repeated;
   for (auto &[distance, parts] : byDistance)
     // The last entry comes first.
     std::ranges::copy_if(std::span(parts).first(parts.size() - 1),
                          std::back_inserter(repeated),
                          [&](int32_t i) { return types[i] & kFrom; });
+  if (repeated.empty())
+    return __tgt_target_data_end_mapper(location, device, count, bases,
+                                        pointers, sizes, types, names, mappers);
   auto extend = [&]<typename T>(T *entries) {
     std::vector<T> all(count + repeated.size());
     for (int32_t i = 0; entries && i < std::ssize(all); ++i)
@@ -109,6 +112,42 @@ ompSimtClangDataEnd(const SourceLocation *location, int64_t device,
                                extend(names).data(), extend(mappers).data());
 }
 
+template <MapConstruct construct, DataFunction libomptarget,
+          DataFunction onDevice = libomptarget>
+static void move(const SourceLocation *location, int64_t device, int32_t count,
+                 void **bases, void **pointers, int64_t *sizes, int64_t *types,
+                 void **names, void **mappers) {
+  int64_t number = device == kDefaultDevice ? omp_get_default_device() : device;
+  if (number < 0 || number >= omp_get_num_devices())
+    return libomptarget(location, device, count, bases, pointers, sizes, types,
+                        names, mappers);
+  keepingAttachedPointers(construct, int(number),
+                          {.count = uint32_t(count),
+                           .bases = bases,
+                           .pointers = pointers,
+                           .sizes = sizes,
+                           .types = types,
+                           .mappers = mappers},
+                          [&] {
+                            onDevice(location, number, count, bases, pointers,
+                                     sizes, types, names, mappers);
+                          });
+}
+
 /// A construct with `nowait` is a task by now, which may wait for its copies.
-extern "C" [[gnu::visibility("default"), gnu::alias("ompSimtClangDataEnd")]]
-DataFunction ompSimtClangDataEndInTask;
+#define OMP_SIMT_DATA_FUNCTION(name, ...)                                      \
+  extern "C" [[gnu::visibility("default")]] void name(                         \
+      const SourceLocation *location, int64_t device, int32_t count,           \
+      void **bases, void **pointers, int64_t *sizes, int64_t *types,           \
+      void **names, void **mappers) {                                          \
+    move<__VA_ARGS__>(location, device, count, bases, pointers, sizes, types,  \
+                      names, mappers);                                         \
+  }                                                                            \
+  extern "C" [[gnu::visibility("default"), gnu::alias(#name)]]                 \
+  DataFunction name##InTask;
+OMP_SIMT_DATA_FUNCTION(ompSimtClangDataBegin, MapConstruct::Enter,
+                       __tgt_target_data_begin_mapper)
+OMP_SIMT_DATA_FUNCTION(ompSimtClangDataEnd, MapConstruct::Exit,
+                       __tgt_target_data_end_mapper, endData)
+OMP_SIMT_DATA_FUNCTION(ompSimtClangDataUpdate, MapConstruct::Update,
+                       __tgt_target_data_update_mapper)

@@ -1,6 +1,7 @@
 // Gives each launch of libomptarget the shape and the workspace that its kernel
 // needs, and says so when a region runs on the host instead.
 
+#include "AttachedPointers.h"
 #include "ClangMaps.h"
 #include "Mapping/MapEntries.h"
 #include "Plan.h"
@@ -212,7 +213,11 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
     result = __tgt_target_kernel(&location, device, shape.grid, shape.block,
                                  address, &extended.arguments);
   };
-  entries ? entries->keepingDescriptors(run) : run();
+  if (entries)
+    entries->keepingDescriptors(run);
+  else
+    keepingAttachedPointers(MapConstruct::Target, device, extended.arguments,
+                            run);
   if (prints)
     std::fflush(stdout);
   return result;

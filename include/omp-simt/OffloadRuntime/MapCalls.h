@@ -65,8 +65,12 @@ inline constexpr const char *kDataSymbols[][2] = {
     {"__tgt_target_data_update_nowait_mapper", "ompSimtDataUpdateInTask"}};
 /// The same for C and C++, whose lists are Clang's own.
 inline constexpr const char *kClangDataSymbols[][2] = {
+    {"__tgt_target_data_begin_mapper", "ompSimtClangDataBegin"},
+    {"__tgt_target_data_begin_nowait_mapper", "ompSimtClangDataBeginInTask"},
     {"__tgt_target_data_end_mapper", "ompSimtClangDataEnd"},
-    {"__tgt_target_data_end_nowait_mapper", "ompSimtClangDataEndInTask"}};
+    {"__tgt_target_data_end_nowait_mapper", "ompSimtClangDataEndInTask"},
+    {"__tgt_target_data_update_mapper", "ompSimtClangDataUpdate"},
+    {"__tgt_target_data_update_nowait_mapper", "ompSimtClangDataUpdateInTask"}};
 
 } // namespace omp_simt
 
