@@ -23,6 +23,10 @@ void HostInterface::read(const llvm::Module &module) {
         function.getName().contains('.') ||
         function.getName().ends_with("_debug__"))
       continue;
+    // A region with a constant `if(false)` is the host's alone.
+    if (!function.hasKernelCallingConv() &&
+        !module.getNamedValue(("." + function.getName() + ".region_id").str()))
+      continue;
     SmallVector<Parameter> &list = parameters[function.getName()];
     for (const llvm::Argument &argument : function.args())
       list.push_back(

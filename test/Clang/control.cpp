@@ -87,6 +87,14 @@ static void tasks(int n) {
   EXPECT(half == n && a[n - 1] == 2);
 }
 
+/// The device has no kernel for it.
+inline int staysOnHost() {
+  int onHost = 0;
+#pragma omp target map(onHost) if (false)
+  onHost = 1;
+  return onHost;
+}
+
 void launch() {
 #pragma omp target teams
   counter = counter + 0;
@@ -94,6 +102,7 @@ void launch() {
 
 int main(int argc, char **argv) {
   references();
+  EXPECT(staysOnHost());
   jumps(kSize);
   tasks(kSize);
 #ifdef END

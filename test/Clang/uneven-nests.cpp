@@ -1,28 +1,38 @@
 // A nest that is not rectangular runs the iterations that it would without the
-// directive, each once.
+// directive, each once, on the device and on the host.
 // RUN: %run-c %s --prints='^ok$'
+// RUN: simt-clang++ %s -o %t.host
+// RUN: env OMP_TARGET_OFFLOAD=disabled OMP_NUM_THREADS=3 %t.host | grep '^ok$'
 #include <array>
 #include <cstdio>
+#include <vector>
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
-#define COMPARE(DIRECTIVE, KEY, ...)                                           \
+#define COMPARE_ONCE(DIRECTIVE, KEY, NOTE, ...)                                \
   {                                                                            \
     long sum = 0, count = 0, last = -1, wanted = -1;                           \
     PRAGMA(omp target teams distribute parallel for DIRECTIVE                  \
-           reduction(+ : sum, count) lastprivate(last) map(last))              \
+           reduction(+ : sum, count) map(last))                                \
     __VA_ARGS__ {                                                              \
-      last = KEY;                                                              \
-      sum += last * last;                                                      \
+      long key = KEY;                                                          \
+      NOTE;                                                                    \
+      sum += key * key;                                                        \
       count++;                                                                 \
     }                                                                          \
     __VA_ARGS__ {                                                              \
-      wanted = KEY;                                                            \
-      sum -= wanted * wanted;                                                  \
+      long key = KEY;                                                          \
+      long &last = wanted;                                                     \
+      NOTE;                                                                    \
+      sum -= key * key;                                                        \
       count--;                                                                 \
     }                                                                          \
     if (sum || count || (wanted != -1 && last != wanted))                      \
       faults += std::printf("line %d: %d, %d\n", __LINE__, int(n), int(m));    \
   }
+// The host runs a nest with `lastprivate` on one thread.
+#define COMPARE(DIRECTIVE, KEY, ...)                                           \
+  COMPARE_ONCE(DIRECTIVE, KEY, , __VA_ARGS__)                                  \
+  COMPARE_ONCE(DIRECTIVE lastprivate(last), KEY, last = key, __VA_ARGS__)
 #define PAIR(...) COMPARE(collapse(2), 100 * i + j, __VA_ARGS__)
 #define TRIPLE(KIND, ...)                                                      \
   COMPARE(KIND collapse(3), 10000 * i + 100 * j + k, __VA_ARGS__)
@@ -78,6 +88,41 @@ static void finalValues(int n) {
     faults += std::printf("final values: %d %d %d\n", i, j, k);
 }
 
+static int row, column;
+
+/// Only the host runs these.
+static void otherConstructs(int n) {
+  int i = 0, j = 0, count = 0, rows = 0;
+#pragma omp parallel for simd collapse(2) reduction(+ : count)
+  for (i = 0; i < n; i++)
+    for (j = 0; j != i; j++)
+      count++;
+  int finals = 100 * i + j;
+#pragma omp parallel for collapse(2) reduction(+ : count, rows)
+  for (row = 0; row < n; row++) {
+    rows += row == 0;
+    for (column = 0; column != row; column++) {
+      if (column < 0)
+        continue;
+      count++;
+    }
+  }
+  auto generic = [&](auto first) {
+#pragma omp parallel masked taskloop collapse(2) reduction(+ : count)
+    for (auto a = first; a < first + n; ++a)
+      for (auto b = first; b != a; ++b)
+        count++;
+  };
+  generic(0);
+  generic(std::vector<int>(n).data());
+#pragma omp loop bind(thread) collapse(2) reduction(+ : count)
+  for (int a = 0; a < n; a++)
+    for (int b = 0; b != a; b++)
+      count++;
+  if (count != 5 * n * (n - 1) / 2 || finals != 101 * n - 1 || rows != 1)
+    faults += std::printf("host: %d %d %d\n", count, finals, rows);
+}
+
 int main() {
   for (int n : {0, 1, 3, 7}) {
     for (int m : {1, 9}) {
@@ -90,6 +135,7 @@ int main() {
     pointers(n);
   }
   finalValues(5);
+  otherConstructs(6);
   if (!faults)
     std::puts("ok");
 }

@@ -21,6 +21,10 @@
 // RUN: simt-translate --mlir-to-ptx clang_command_line.device.mlir | grep redux
 // RUN: simt-clang++ --help | grep 'USAGE: simt-clang++'
 
+// Both sides read the source of a precompiled header.
+// RUN: simt-clang -x c-header %s -o all.pch && echo > empty.c
+// RUN: simt-clang -include-pch all.pch empty.c && simt-sim -- ./a.out
+
 // A warning is given once, although two sides are compiled.
 // RUN: simt-clang -c %s -DWARN 2>&1 | grep -c 'warning: careful' | grep -x 1
 

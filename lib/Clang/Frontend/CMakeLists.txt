@@ -4,8 +4,10 @@ add_library(OmpSimtClangFrontend STATIC
   Construct.cpp
   Escapes.cpp
   Frontend.cpp
+  HostNests.cpp
   Kernels.cpp
   LambdaNames.cpp
+  LoopNest.cpp
   Loops.cpp
   PragmaWatcher.cpp
   Privates.cpp

@@ -3,6 +3,7 @@
 #ifndef OMP_SIMT_LIB_CLANG_FRONTEND_CONSTRUCT_H
 #define OMP_SIMT_LIB_CLANG_FRONTEND_CONSTRUCT_H
 
+#include "LoopNest.h"
 #include "Rewriter.h"
 
 namespace omp_simt {
@@ -108,12 +109,10 @@ private:
   void countPlainly(ArrayRef<PlainLoop> nest, Opening &opening, Stmts &setup);
   Numbering countLogically(Opening &opening, Stmts &setup, Stmts &body);
   void privatizeCounters();
-  Stmt *restart(ForStmt *source, unsigned level, Stmt *body);
-  Stmt *finishInnerLoops();
   Stmts declareTemporaries(Stmts body);
-  Stmt *getLoopBody(Stmt *statement, Stmt *next, unsigned level,
-                    unsigned shared);
-  bool isRectangular() const;
+  bool isRectangular() const {
+    return !loop || countFixedLoops(loop) == loop->getLoopsNumber();
+  }
   bool isCounter(const VarDecl *variable) const;
   bool isDeclaredBefore(const VarDecl *variable) const;
   bool changesSharedVariable() const;

@@ -2,6 +2,7 @@
 
 #include "omp-simt/Clang/Frontend.h"
 
+#include "HostNests.h"
 #include "LambdaNames.h"
 #include "PragmaWatcher.h"
 #include "Rewriter.h"
@@ -32,14 +33,13 @@ struct HostFindings {
   /// A module with only the list of kernels and variables, as bitcode.
   std::string entries;
   bool callsRuntime = false, hasDeviceCode = false;
-  bool hasPrecompiledHeader = false;
 };
 
 /// Clang's `Action`, with a consumer that sees each declaration before it.
 template <typename Action> class WithConsumer : public Action {
 public:
-  WithConsumer(std::unique_ptr<ASTConsumer> first, const HostFindings &found)
-      : first(std::move(first)), found(found) {}
+  explicit WithConsumer(std::unique_ptr<ASTConsumer> first)
+      : first(std::move(first)) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
@@ -47,10 +47,11 @@ private:
     std::vector<std::unique_ptr<ASTConsumer>> all;
     watcher.emplace(compiler.getPreprocessor());
     // A file without kernels keeps Clang's names.
-    all.push_back(createLambdaNamer([this] {
-      return found.hasPrecompiledHeader || watcher->hasSeenTarget();
-    }));
+    all.push_back(
+        createLambdaNamer([this] { return watcher->hasSeenTarget(); }));
     all.push_back(std::move(first));
+    if (!compiler.getLangOpts().OpenMPIsTargetDevice)
+      all.push_back(createHostNestRepairer());
     all.push_back(Action::CreateASTConsumer(compiler, file));
     return all.back() ? std::make_unique<MultiplexConsumer>(std::move(all))
                       : nullptr;
@@ -58,7 +59,6 @@ private:
 
   std::unique_ptr<ASTConsumer> first;
   std::optional<PragmaWatcher> watcher;
-  const HostFindings &found;
 };
 
 class HostConsumer : public ASTConsumer, ASTMutationListener {
@@ -169,12 +169,27 @@ static CompilerInstance *createCompiler(ArrayRef<std::string> command) {
              : nullptr;
 }
 
+/// A precompiled header is for the host alone, and has none of our repairs.
+static void includeOriginalHeader(CompilerInstance &compiler) {
+  PreprocessorOptions &options = compiler.getPreprocessorOpts();
+  std::string precompiled = std::exchange(options.ImplicitPCHInclude, "");
+  if (precompiled.empty())
+    return;
+  compiler.createFileManager();
+  std::string original = ASTReader::getOriginalSourceFile(
+      precompiled, compiler.getFileManager(), compiler.getPCHContainerReader(),
+      compiler.getDiagnostics());
+  llvm::erase(options.Includes, original);
+  options.Includes.insert(options.Includes.begin(), original);
+}
+
 static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
   CompilerInstance *compiler = createCompiler(command);
   if (!compiler)
     return false;
   compiler->createVirtualFileSystem();
   compiler->createDiagnostics();
+  includeOriginalHeader(*compiler);
   compiler->LoadRequestedPlugins();
   SmallVector<const char *> options{"simt-clang"};
   for (const std::string &option : compiler->getFrontendOpts().LLVMArgs)
@@ -193,11 +208,8 @@ static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
   // would be taken for the kernel's.
   compiler->getDiagnostics().setSeverityForGroup(
       diag::Flavor::WarningOrError, "pass-failed", diag::Severity::Ignored);
-  // What a precompiled header declares is not seen again.
-  found.hasDeviceCode = found.hasPrecompiledHeader =
-      !compiler->getPreprocessorOpts().ImplicitPCHInclude.empty();
-  return compiler->ExecuteAction(*new WithConsumer<EmitObjAction>(
-      std::make_unique<HostConsumer>(found), found));
+  return compiler->ExecuteAction(
+      *new WithConsumer<EmitObjAction>(std::make_unique<HostConsumer>(found)));
 }
 
 /// Device code is always optimized, but later, and it is never instrumented.
@@ -231,20 +243,6 @@ static void adaptToDevice(CompilerInstance &compiler) {
   compiler.getPreprocessorOpts().addMacroDef("__NO_INLINE__");
 }
 
-/// The host's precompiled header is of no use for another target.
-static void includeOriginalHeader(CompilerInstance &compiler) {
-  PreprocessorOptions &options = compiler.getPreprocessorOpts();
-  std::string precompiled = std::exchange(options.ImplicitPCHInclude, "");
-  if (precompiled.empty())
-    return;
-  compiler.createFileManager();
-  std::string original = ASTReader::getOriginalSourceFile(
-      precompiled, compiler.getFileManager(), compiler.getPCHContainerReader(),
-      compiler.getDiagnostics());
-  if (!llvm::is_contained(options.Includes, original))
-    options.Includes.push_back(original);
-}
-
 static mlir::OwningOpRef<mlir::ModuleOp>
 compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
                  mlir::MLIRContext &context) {
@@ -266,8 +264,7 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
 
   marker::Table markers;
   auto &action = *new WithConsumer<EmitLLVMOnlyAction>(
-      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers),
-      found);
+      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers));
   if (!compiler->ExecuteAction(action))
     return nullptr;
   return mlir::omp_simt::importClang(action.takeModule(), markers,

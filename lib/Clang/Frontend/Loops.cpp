@@ -9,11 +9,6 @@ using namespace omp_simt;
 using namespace llvm::omp;
 using marker::Role;
 
-bool Construct::isRectangular() const {
-  return !loop || llvm::all_of(loop->dependent_counters(),
-                               [](Expr *counter) { return !counter; });
-}
-
 bool Construct::isCounter(const VarDecl *variable) const {
   return loop && llvm::any_of(loop->counters(), [&](Expr *counter) {
            return getVariable(counter) == variable;
@@ -165,29 +160,6 @@ void Construct::countPlainly(ArrayRef<PlainLoop> nest, Opening &opening,
   }
 }
 
-/// Loop `level` of the nest, over the private copy of its variable.
-Stmt *Construct::restart(ForStmt *source, unsigned level, Stmt *body) {
-  return new (context) ForStmt(context, loop->inits()[level], source->getCond(),
-                               nullptr, source->getInc(), body, make.location,
-                               make.location, make.location);
-}
-
-/// All loops but the outermost, with an empty body.
-Stmt *Construct::finishInnerLoops() {
-  Stmts nest;
-  OMPLoopBasedDirective::doForAllLoops(
-      directive->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
-      loop->getLoopsNumber(), [&](unsigned, Stmt *statement) {
-        nest.push_back(statement);
-        return false;
-      });
-  Stmt *result = make.block({});
-  for (unsigned index = nest.size(); index-- > 1;)
-    if (auto *source = dyn_cast<ForStmt>(nest[index]))
-      result = restart(source, index, result);
-  return result;
-}
-
 /// Appends to `body` what sets the variables.
 Construct::Numbering Construct::countLogically(Opening &opening, Stmts &setup,
                                                Stmts &body) {
@@ -211,7 +183,7 @@ Construct::Numbering Construct::countLogically(Opening &opening, Stmts &setup,
              make.twin(number, make.mark(induction, {}, number->getType())),
              /*isPerIteration=*/true);
   llvm::append_range(body, loop->updates());
-  return {make.toInteger(make.name(number), context.LongTy)};
+  return {make.toInteger(make.name(number), context.LongTy), {}};
 }
 
 /// For loops whose variables are computed from the iteration's number.
@@ -233,7 +205,8 @@ void Construct::privatizeCounters() {
     if (isRectangular())
       llvm::append_range(copyOuts, loop->finals());
     else
-      copyOuts.append({finishInnerLoops(), loop->finals().front()});
+      copyOuts.append({LoopNest(make, loop).runEmpty(1, loop->getLoopsNumber()),
+                       loop->finals().front()});
     copyOuts.append(copies);
   }
 }
@@ -252,54 +225,18 @@ Stmts Construct::declareTemporaries(Stmts body) {
       body.insert(body.begin(), part);
 
   Stmts ranges;
-  OMPLoopBasedDirective::doForAllLoops(
-      directive->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
-      loop->getLoopsNumber(), [&](unsigned, Stmt *statement) {
-        if (auto *range = dyn_cast<CXXForRangeStmt>(statement)) {
-          if (range->getInit())
-            ranges.push_back(range->getInit());
-          ranges.append({range->getRangeStmt(), range->getEndStmt()});
-        }
-        return false;
-      });
+  for (Stmt *statement : LoopNest(make, loop).loops)
+    if (auto *range = dyn_cast<CXXForRangeStmt>(statement)) {
+      if (range->getInit())
+        ranges.push_back(range->getInit());
+      ranges.append({range->getRangeStmt(), range->getEndStmt()});
+    }
   ranges.append(body);
   Clauses scratch;
   for (Expr *name : loop->counters())
     scratch.push_back(
         make.privateAs(getVariable(name), make.twin(getVariable(name))));
   return {make.scope(scratch, ranges)};
-}
-
-/// `statement` with the nest's first `shared` loops replaced by their bodies.
-/// `next` is loop `level`. Code between the loops runs in each iteration.
-Stmt *Construct::getLoopBody(Stmt *statement, Stmt *next, unsigned level,
-                             unsigned shared) {
-  Stmt *simple = statement->IgnoreContainers();
-  Stmts parts;
-  if (auto *list = dyn_cast<CompoundStmt>(simple)) {
-    for (Stmt *part : list->body())
-      parts.push_back(getLoopBody(part, next, level, shared));
-    return make.block(parts);
-  }
-  if (simple != next)
-    return statement;
-  while (auto *transformed = dyn_cast<OMPLoopTransformationDirective>(simple))
-    simple = transformed->getTransformedStmt();
-  auto *range = dyn_cast<CXXForRangeStmt>(simple);
-  if (range)
-    parts.push_back(range->getLoopVarStmt());
-  Stmt *body = range ? range->getBody() : cast<ForStmt>(simple)->getBody();
-  if (level + 1 < loop->getLoopsNumber())
-    body = getLoopBody(body,
-                       OMPLoopDirective::tryToFindNextInnerLoop(
-                           body, /*TryImperfectlyNestedLoops=*/true),
-                       level + 1, shared);
-  if (level >= shared && range)
-    refuse("on the device, this nest must be rectangular");
-  else if (level >= shared)
-    body = restart(cast<ForStmt>(simple), level, body);
-  parts.push_back(body);
-  return make.block(parts);
 }
 
 /// Other compilers run a `loop` that binds to its thread in order, and programs
@@ -382,9 +319,9 @@ Stmts Construct::bindLinear(Opening &opening, Stmts &setup, Stmts body) {
       if (isCounter(variable))
         continue;
       const Expr *size = const_cast<OMPLinearClause *>(clause)->getStep();
-      if (!isRectangular() || !make.isAvailable(size, around)) {
-        refuse("on the device, 'linear' needs a rectangular nest, and a step "
-               "whose variables the target region has",
+      if (!make.isAvailable(size, around)) {
+        refuse("on the device, 'linear' needs a step whose variables the "
+               "target region has",
                item->getExprLoc());
         continue;
       }
@@ -414,26 +351,28 @@ static bool hasExclusiveScan(Stmt *body) {
 }
 
 Stmts Construct::buildLoop() {
-  Stmt *source = directive->getRawStmt();
   unsigned depth = loop->getLoopsNumber();
   Opening opening = openLoop();
-  if (opening.hasScan && !copyOuts.empty() && hasExclusiveScan(source))
+  if (opening.hasScan && !copyOuts.empty() &&
+      hasExclusiveScan(directive->getRawStmt()))
     refuse("on the device, a loop with an exclusive scan cannot have "
            "'lastprivate'");
 
+  LoopNest written(make, loop);
   SmallVector<PlainLoop> nest;
-  bool isTransformed = false;
-  OMPLoopBasedDirective::doForAllLoops(
-      source, /*TryImperfectlyNestedLoops=*/true, depth,
-      [&](unsigned index, Stmt *statement) {
-        if (auto plain =
-                matchPlainLoop(statement, getVariable(loop->counters()[index]));
-            plain && nest.size() == index)
-          nest.push_back(*plain);
-        return false;
-      },
-      [&](OMPLoopTransformationDirective *) { isTransformed = true; });
-  bool isPlain = nest.size() == depth && !isTransformed && isRectangular() &&
+  for (auto [statement, counter] : llvm::zip(written.loops, loop->counters())) {
+    std::optional<PlainLoop> plain =
+        matchPlainLoop(statement, getVariable(counter));
+    if (!plain)
+      break;
+    nest.push_back(*plain);
+  }
+  if (!isRectangular() && nest.empty()) {
+    refuse("on the device, this nest must be rectangular");
+    return {};
+  }
+  bool isPlain = nest.size() == depth && !written.isTransformed &&
+                 isRectangular() &&
                  llvm::none_of(items, std::mem_fn(&Item::isConditional));
   Stmts setup, body;
   Numbering numbering;
@@ -460,13 +399,7 @@ Stmts Construct::buildLoop() {
           isDeclaredBefore(counter))
         addPrivate(counter, make.twin(counter), /*isPerIteration=*/true);
 
-  source = source->IgnoreContainers();
-  Stmt *code =
-      make.rewrite(getLoopBody(source,
-                               OMPLoopDirective::tryToFindNextInnerLoop(
-                                   source, /*TryImperfectlyNestedLoops=*/true),
-                               0, depth),
-                   inside);
+  Stmt *code = make.rewrite(written.getBody(depth), inside);
   for (Expr *condition : numbering.conditions)
     code = make.when(condition, code);
   body.push_back(make.once(code));

@@ -33,12 +33,9 @@ void Construct::keepBoundedLoops(SmallVectorImpl<PlainLoop> &nest,
                                      !findParents(nest[parents[0]]).empty());
                            }),
              nest.end());
-  if (nest.size() == loop->getLoopsNumber())
-    return;
-  if (nest.empty() || opening.hasScan || opening.ordered)
-    refuse("on the device, this nest must be rectangular");
   // Lanes in different places of the inner loops would not keep the order.
-  if (has(llvm::omp::OMPD_simd) && !opening.isConcurrent)
+  if (nest.size() < loop->getLoopsNumber() && has(llvm::omp::OMPD_simd) &&
+      !opening.isConcurrent)
     opening.safelen = 1;
 }
 
