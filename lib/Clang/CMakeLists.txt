@@ -1,12 +1,14 @@
 omp_simt_add_library(Clang
   Constructs.cpp
   DeviceVariables.cpp
+  HostEntries.cpp
   ImportClang.cpp
   Kernels.cpp
   LibraryCalls.cpp
   Prepare.cpp
   Raise.cpp
   Recipes.cpp
+  ReferenceMembers.cpp
   Regions.cpp
   Variables.cpp
 

@@ -5,7 +5,6 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Frontend/Offloading/Utility.h"
 #include "llvm/Support/xxhash.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using mlir::omp_simt::HostInterface;
@@ -15,7 +14,6 @@ using mlir::omp_simt::HostInterface;
 void HostInterface::registerPrivateVariables(Module &code) {
   if (variables.empty())
     return;
-  std::string file = code.getSourceFileName() + getUniqueModuleId(&code);
   for (GlobalVariable *variable :
        to_vector(make_pointer_range(code.globals()))) {
     std::string name = variable->getName().str();
@@ -25,7 +23,7 @@ void HostInterface::registerPrivateVariables(Module &code) {
     if (variable->hasLocalLinkage())
       name = renamed[variable->getName()] =
           "ompSimtStatic" +
-          utohexstr(xxh3_64bits((file + variable->getName()).str()));
+          utohexstr(xxh3_64bits(utohexstr(getIdentity(code)) + name));
     offloading::emitOffloadingEntry(
         code, object::OFK_OpenMP, variable, name,
         code.getDataLayout().getTypeAllocSize(variable->getValueType()),

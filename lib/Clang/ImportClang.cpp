@@ -167,6 +167,7 @@ OwningOpRef<ModuleOp>
 mlir::omp_simt::importClang(std::unique_ptr<llvm::Module> code,
                             const marker::Table &markers,
                             const HostInterface &host, MLIRContext &context) {
+  matchEntries(*code, host);
   HostInterface device;
   device.read(*code);
   if (failed(checkKernels(host, device, code->getSourceFileName(), context)))

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace llvm {
+class MDNode;
 class Module;
 } // namespace llvm
 
@@ -27,22 +28,43 @@ struct HostInterface {
   llvm::StringMap<SmallVector<Parameter>> parameters;
   /// The `declare target` variables.
   llvm::StringSet<> variables;
-  /// The name under which each `static` one is registered.
+  /// The name under which the host has registered a variable or kernel that is
+  /// its file's own.
   llvm::StringMap<std::string> renamed;
   /// The bytes of each named constant that holds no address.
   llvm::StringMap<std::string> constants;
+  struct IndirectFunction {
+    /// Clang's variable with its address, and ours.
+    std::string name, entry, variable;
+  };
+  SmallVector<IndirectFunction> indirect;
   bool hasUnifiedMemory = false;
 
+  /// Gives the entries of the host's `code` their final names. It comes first.
+  void repairEntries(llvm::Module &code);
   /// Notes the kernels and variables of `module`, whose values have names.
   void read(const llvm::Module &module);
   void readConstants(const llvm::Module &code);
   /// Adds to the host's `code` the entries that Clang has left out.
   void registerPrivateVariables(llvm::Module &code);
+
+private:
+  void nameKernel(llvm::Module &code, llvm::MDNode *&node,
+                  llvm::StringMap<unsigned> &counts);
+  void registerIndirect(llvm::Module &code, StringRef name);
+  /// A hash that tells this compilation from others, even of the same file.
+  uint64_t getIdentity(const llvm::Module &code);
+
+  std::optional<uint64_t> identity;
 };
 
 /// Clang gives -1 for the `r = x == e` of `atomic compare` if `r` is signed.
 /// For either side, before any pass.
 void repairAtomicCompare(llvm::Module &code);
+
+/// Corrects the bases of such members' map entries. For the host, before any
+/// pass.
+void repairReferenceMembers(llvm::Module &code);
 
 /// No LLVM pass may have run on `code`. Returns null after an error.
 OwningOpRef<ModuleOp> importClang(std::unique_ptr<llvm::Module> code,

@@ -28,8 +28,8 @@ static void linkCLibrary(Module &code) {
   Linker::linkModules(code, std::move(library), Linker::LinkOnlyNeeded,
                       [](Module &merged, const StringSet<> &added) {
                         for (StringRef name : added.keys())
-                          if (Function *routine = merged.getFunction(name))
-                            routine->setLinkage(GlobalValue::WeakAnyLinkage);
+                          if (GlobalValue *symbol = merged.getNamedValue(name))
+                            symbol->setLinkage(GlobalValue::WeakAnyLinkage);
                       });
 }
 

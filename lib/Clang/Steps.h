@@ -12,6 +12,10 @@ namespace mlir::omp_simt {
 /// Clang's own back end can use.
 void prepareForImport(llvm::Module &code, const HostInterface &host);
 
+/// Names kernels as the host has, and defines what it has registered for
+/// `indirect` functions.
+void matchEntries(llvm::Module &code, const HostInterface &host);
+
 /// Gives variables the names that the host has registered.
 void exposeVariables(llvm::Module &code, const HostInterface &host);
 

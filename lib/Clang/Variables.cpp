@@ -4,6 +4,7 @@
 #include "Analysis/MemoryAccess.h"
 #include "Offload/LostReductions.h"
 #include "Steps.h"
+#include "Support/Copies.h"
 #include "Support/SimdScalars.h"
 #include "mlir/Transforms/Mem2Reg.h"
 
@@ -100,7 +101,8 @@ static void promoteWithinRegions(Function function) {
   OpBuilder builder(function);
   SmallVector<PromotableAllocationOpInterface> variables;
   for (auto variable : collectOps<LLVM::AllocaOp>(function))
-    if (llvm::all_of(variable->getUsers(), [&](Operation *user) {
+    if (!isCopied(variable) &&
+        llvm::all_of(variable->getUsers(), [&](Operation *user) {
           return user->getParentRegion() == variable->getParentRegion();
         }))
       variables.push_back(variable);

@@ -200,5 +200,40 @@ void __cxa_guard_release(int *guard) {
   __cxa_guard_abort(guard);
 }
 
+// A static local is never destroyed.
+
+int __cxa_atexit(void (* /*destructor*/)(void *), void * /*object*/,
+                 void * /*library*/) {
+  return 0;
+}
+void *__dso_handle;
+
+// libstdc++'s variables.
+char __libc_single_threaded;
+char nothrow asm("_ZSt7nothrow");
+
 } // extern "C"
+
+namespace std {
+enum class align_val_t : Size {};
+} // namespace std
 // NOLINTEND(readability-identifier-naming)
+
+void *operator new(Size bytes, std::align_val_t alignment) {
+  return omp_aligned_alloc(Size(alignment), bytes ? bytes : 1, 0);
+}
+void *operator new[](Size bytes, std::align_val_t alignment) {
+  return operator new(bytes, alignment);
+}
+void operator delete(void *block, std::align_val_t) noexcept {
+  omp_free(block, 0);
+}
+void operator delete[](void *block, std::align_val_t) noexcept {
+  omp_free(block, 0);
+}
+void operator delete(void *block, Size, std::align_val_t) noexcept {
+  omp_free(block, 0);
+}
+void operator delete[](void *block, Size, std::align_val_t) noexcept {
+  omp_free(block, 0);
+}

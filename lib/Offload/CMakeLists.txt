@@ -4,6 +4,7 @@ omp_simt_add_library(Offload
   DeviceModule.cpp
   DeviceSection.cpp
   ImportVariables.cpp
+  IndirectFunctions.cpp
   LinkModules.cpp
   LostReductions.cpp
   OutlineTargets.cpp

@@ -25,9 +25,18 @@ static LLVM::GlobalOp definePointer(LLVM::GlobalOp variable) {
   return pointer;
 }
 
+/// Several images may define an `inline` variable or a common block. The host
+/// has one, and libomptarget maps it to the first.
+static bool mayBeForeign(LLVM::GlobalOp variable, const LinkedSymbols &linked) {
+  if (!isDefined(variable))
+    return !linked.own.contains(variable.getSymName());
+  return isDeclareTarget(variable) && !variable.getConstant() &&
+         variable.getLinkage() != LLVM::Linkage::External &&
+         linked.dynamic.contains(variable.getSymName());
+}
+
 SmallVector<StringRef>
-mlir::omp_simt::importVariables(ModuleOp program,
-                                const llvm::StringSet<> &excluded) {
+mlir::omp_simt::importVariables(ModuleOp program, const LinkedSymbols &linked) {
   SymbolTable symbols(program);
   DenseSet<Operation *> used = findReachable(program, isKernel);
   llvm::MapVector<StringRef, LLVM::GlobalOp> pointers;
@@ -36,9 +45,8 @@ mlir::omp_simt::importVariables(ModuleOp program,
     auto variable = symbols.lookup<LLVM::GlobalOp>(name);
     Operation *user = program.getBody()->findAncestorOpInBlock(*address);
     // An initializer cannot load.
-    if (!variable || isDefined(variable) || excluded.contains(name) ||
-        address->use_empty() || !used.contains(user) ||
-        isa<LLVM::GlobalOp>(user))
+    if (!variable || !mayBeForeign(variable, linked) || address->use_empty() ||
+        !used.contains(user) || isa<LLVM::GlobalOp>(user))
       continue;
     LLVM::GlobalOp &pointer = pointers[name];
     if (!pointer)

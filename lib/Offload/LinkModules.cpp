@@ -80,6 +80,47 @@ static FailureOr<bool> replaces(Operation *second, Operation *first) {
   return strength > getStrength(first);
 }
 
+static bool isByte(Type type) {
+  auto array = dyn_cast<LLVM::LLVMArrayType>(type);
+  return type.isInteger(1) || type.isInteger(8) ||
+         (array && array.getNumElements() == 1 &&
+          array.getElementType().isInteger(8));
+}
+
+static Value convertByte(Emitter &emit, Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (isa<LLVM::LLVMArrayType>(value.getType()))
+    value = emit.make<LLVM::ExtractValueOp>(value, 0);
+  if (type.isInteger())
+    return emit.zextOrTrunc(value, type);
+  return emit.make<LLVM::InsertValueOp>(
+      emit.make<LLVM::PoisonOp>(type),
+      emit.zextOrTrunc(value, emit.getI8Type()), ArrayRef<int64_t>{0});
+}
+
+/// Clang and Flang have different types for a `bool` and for a `char`.
+static bool convertBytes(LLVM::CallOp call, LLVM::LLVMFuncOp callee) {
+  auto agree = [](Type left, Type right) {
+    return left == right || (isByte(left) && isByte(right));
+  };
+  if (callee.isVarArg() ||
+      !llvm::equal(call.getOperandTypes(), callee.getArgumentTypes(), agree) ||
+      !llvm::equal(call.getResultTypes(), callee.getResultTypes(), agree))
+    return false;
+  Emitter emit(call);
+  Values arguments;
+  for (auto [value, type] :
+       llvm::zip(call.getOperands(), callee.getArgumentTypes()))
+    arguments.push_back(convertByte(emit, value, type));
+  auto converted = emit.make<LLVM::CallOp>(callee, arguments);
+  for (auto [old, result] :
+       llvm::zip(call.getResults(), converted.getResults()))
+    old.replaceAllUsesWith(convertByte(emit, result, old.getType()));
+  call.erase();
+  return true;
+}
+
 /// Without an interface, a caller may disagree with its callee: it passes a
 /// string's length that nobody reads, say. It then calls through the address.
 static void adaptCalls(ModuleOp program, SymbolTable &symbols) {
@@ -87,7 +128,8 @@ static void adaptCalls(ModuleOp program, SymbolTable &symbols) {
     auto callee = call.getCallee()
                       ? symbols.lookup<LLVM::LLVMFuncOp>(*call.getCallee())
                       : nullptr;
-    if (!callee || callee.getFunctionType() == call.getCalleeFunctionType())
+    if (!callee || callee.getFunctionType() == call.getCalleeFunctionType() ||
+        convertBytes(call, callee))
       return;
     Value address = Emitter(call).make<LLVM::AddressOfOp>(callee);
     SmallVector<Value> operands = {address};

@@ -68,12 +68,21 @@ std::vector<int64_t> omp_simt::repairMapTypes(const KernelArguments &launch) {
   }
   // Clang maps a constant object `tofrom` if no clause names it.
   for (uint32_t index = 0; index < launch.count; ++index)
-    if (launch.types[index] == kImplicitObject &&
-        isReadOnly(launch.pointers[index])) {
+    if ((launch.types[index] & kMapIsImplicit) &&
+        (launch.types[index] & kFrom) && isReadOnly(launch.pointers[index])) {
       add(index, 0);
       types[index] &= ~kFrom;
     }
   return types;
+}
+
+void omp_simt::repairCapturedThis(const KernelArguments &launch) {
+  constexpr int64_t kCapture =
+      kMapIsPointerAndObject | kMapIsLiteral | kMapIsImplicit;
+  for (uint32_t index = 0; index < launch.count; ++index)
+    if ((launch.types[index] & kCapture) == kCapture &&
+        launch.pointers[index] == launch.bases[index])
+      launch.pointers[index] = *static_cast<void **>(launch.bases[index]);
 }
 
 /// libomptarget frees a block at the first entry that lies in it, and copies

@@ -13,6 +13,9 @@ namespace omp_simt {
 /// The map types with which all copies are made; none if they are right.
 std::vector<int64_t> repairMapTypes(const omptarget::KernelArguments &launch);
 
+/// For a closure's `this`, Clang gives the member's address, not its value.
+void repairCapturedThis(const omptarget::KernelArguments &launch);
+
 } // namespace omp_simt
 
 #endif // OMP_SIMT_LIB_OFFLOADRUNTIME_CLANGMAPS_H

@@ -166,8 +166,10 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
   }
   ExtendedArguments extended(entries ? entries->replace(original) : original);
   std::vector<int64_t> repaired;
-  if (!list)
+  if (!list) {
+    repairCapturedThis(original);
     repaired = repairMapTypes(original);
+  }
   if (!repaired.empty())
     extended.arguments.types = repaired.data();
   if (region.record->flags & KernelRecord::TakesThreadLimit)

@@ -173,8 +173,9 @@ static absl::Status resolveImports(const BinaryDescriptor &program,
   for (const OffloadEntry &entry :
        std::span(program.entriesBegin, program.entriesEnd)) {
     std::string_view name = entry.name, suffix = kImportSuffix;
-    if (name == kHostTypesSymbol && !fill(entry, entry.address, device))
-      return absl::InternalError("cannot copy the table of types");
+    if ((name == kHostTypesSymbol || name.ends_with(kHostFunctionSuffix)) &&
+        !fill(entry, entry.address, device))
+      return absl::InternalError("cannot copy the host's addresses");
     if (!name.ends_with(suffix))
       continue;
     name.remove_suffix(suffix.size());

@@ -1,6 +1,7 @@
 omp_simt_add_library(Support
   CarriedVariables.cpp
   Combine.cpp
+  Copies.cpp
   Emitter.cpp
   Lowering.cpp
   ModuleEditing.cpp

@@ -1,6 +1,7 @@
 // Turns variables into values, wherever each lane may keep its own copy.
 
 #include "Analysis/Sharing.h"
+#include "Support/Copies.h"
 #include "Support/ModuleEditing.h"
 #include "Support/Stage.h"
 #include "Transforms/SplitAggregates.h"
@@ -167,10 +168,12 @@ private:
 
     DominanceInfo dominance(function);
     SmallVector<PromotableAllocationOpInterface> rest;
+    bool changed = false;
     for (LLVM::AllocaOp variable : candidates)
-      if (!forwardStores(variable, dominance))
+      if (forwardStores(variable, dominance))
+        changed = true;
+      else if (!isCopied(variable))
         rest.push_back(variable);
-    bool changed = rest.size() != candidates.size();
     return promoteWithBlockArguments(rest, dominance) || changed;
   }
 

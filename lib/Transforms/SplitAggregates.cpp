@@ -2,6 +2,7 @@
 
 #include "Transforms/SplitAggregates.h"
 
+#include "Support/Copies.h"
 #include "Support/Emitter.h"
 #include "omp-simt/Dialect/SimtAttributes.h"
 
@@ -81,6 +82,22 @@ public:
            });
   }
 
+  /// In a union, another member's bytes may pass through the padding.
+  bool losesPadding(ArrayRef<PointerAccess> accesses) const {
+    auto copiesPadding = [&](const PointerAccess &access, bool writes) {
+      int64_t covered = 0;
+      for (const Scalar &scalar : scalars)
+        covered += covers(access, scalar) ? scalar.size : 0;
+      return isa<LLVM::MemcpyOp>(access.getOp()) && access.writes == writes &&
+             covered != *access.size;
+    };
+    return llvm::all_of(std::array{false, true}, [&](bool writes) {
+      return llvm::any_of(accesses, [&](const PointerAccess &access) {
+        return copiesPadding(access, writes);
+      });
+    });
+  }
+
   void rewrite(ArrayRef<PointerAccess> accesses) {
     Emitter emit(variable);
     for (const Scalar &scalar : scalars) {
@@ -157,9 +174,12 @@ private:
           emit.make<LLVM::LoadOp>(scalar.type, access.writes ? address : piece);
       auto store =
           emit.make<LLVM::StoreOp>(load, access.writes ? piece : address);
-      // A copy promises no alignment, but pointers are never packed.
-      std::optional<uint64_t> alignment;
-      if (!startsWithPointer())
+      std::optional<uint64_t> alignment =
+          getCopyAlignment(copy, access.writes ? 1 : 0, layout);
+      if (alignment)
+        alignment = llvm::MinAlign(*alignment, scalar.offset - *access.offset);
+      // Flang states none, but it never packs a descriptor.
+      else if (!startsWithPointer())
         alignment = 1;
       if (access.writes) {
         load.setTbaaAttr(copy.getTbaaAttr());
@@ -202,6 +222,8 @@ bool mlir::omp_simt::splitAggregate(LLVM::AllocaOp variable,
     if (!accessors.insert(access.getOp()).second ||
         !splitter.canRewrite(access))
       return false;
+  if (splitter.losesPadding(uses.accesses))
+    return false;
   splitter.rewrite(uses.accesses);
   return true;
 }

@@ -13,9 +13,11 @@
 #include "omp-simt/Offload/Constructors.h"
 #include "omp-simt/Offload/Descriptors.h"
 #include "omp-simt/Offload/ImportVariables.h"
+#include "omp-simt/Offload/IndirectFunctions.h"
 #include "omp-simt/Offload/LinkModules.h"
 #include "omp-simt/Target/Target.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
@@ -76,18 +78,20 @@ static FailureOr<DeviceOptions> mergeOptions(const DeviceOptions &given,
   return merged;
 }
 
-/// What a linked file certainly does not take from a shared library.
-static FailureOr<llvm::StringSet<>> readOwnSymbols(StringRef path) {
+static FailureOr<LinkedSymbols> readSymbols(StringRef path) {
   using namespace llvm::object;
   auto file = ObjectFile::createObjectFile(path);
   if (!file)
     return reportError(llvm::toString(file.takeError()));
   auto *elf = cast<ELFObjectFileBase>(file->getBinary());
-  llvm::StringSet<> names;
+  LinkedSymbols names;
   for (SymbolRef symbol : elf->symbols())
-    names.insert(llvm::expectedToOptional(symbol.getName()).value_or(""));
-  for (SymbolRef symbol : elf->getDynamicSymbolIterators())
-    names.erase(llvm::expectedToOptional(symbol.getName()).value_or(""));
+    names.own.insert(llvm::expectedToOptional(symbol.getName()).value_or(""));
+  for (SymbolRef symbol : elf->getDynamicSymbolIterators()) {
+    StringRef name = llvm::expectedToOptional(symbol.getName()).value_or("");
+    names.own.erase(name);
+    names.dynamic.insert(name);
+  }
   return names;
 }
 
@@ -101,12 +105,13 @@ static FailureOr<std::string> buildImages(Session &session,
     hasFortran |= updateFlangModule(*unit.module);
   OwningOpRef<ModuleOp> program = linkModules(llvm::map_to_vector(
       units, [](DeviceUnit &unit) { return *unit.module; }));
-  FailureOr<llvm::StringSet<>> own = readOwnSymbols(linked);
-  if (failed(options) || !program || failed(own))
+  FailureOr<LinkedSymbols> symbols = readSymbols(linked);
+  if (failed(options) || !program || failed(symbols))
     return failure();
 
+  translateHostFunctions(*program);
   SmallVector<StringRef> constructors = defineConstructorKernels(*program);
-  HostSymbols hostSymbols = {importVariables(*program, *own),
+  HostSymbols hostSymbols = {importVariables(*program, *symbols),
                              defineTypeTables(*program), constructors,
                              hasFortran};
   DefaultThreads defaultThreads = passThreadLimits(*program);
@@ -170,6 +175,9 @@ static Command addInputs(Command job, const std::string &object) {
              inputs.end());
   // Otherwise GNU ld spends most of its time reading libomptarget's libLLVM.
   job.insert(job.begin() + 1, "--allow-shlib-undefined");
+  // Only their section's bounds refer to the entries of kernels.
+  if (llvm::sys::path::filename(job.front()).contains("lld"))
+    job.insert(job.begin() + 1, {"-z", "nostart-stop-gc"});
   return job;
 }
 

@@ -8,10 +8,18 @@
 
 namespace mlir::omp_simt {
 
-/// Makes kernels reach each variable that `program` does not define through a
+/// What the host's linker has made of a program's symbols.
+struct LinkedSymbols {
+  /// They certainly do not come from a shared library.
+  llvm::StringSet<> own;
+  /// Another library's may stand for them.
+  llvm::StringSet<> dynamic;
+};
+
+/// Makes kernels reach each variable that may be another image's through a
 /// pointer, for the runtime to set. Returns the variables' names.
 SmallVector<StringRef> importVariables(ModuleOp program,
-                                       const llvm::StringSet<> &excluded);
+                                       const LinkedSymbols &linked);
 
 } // namespace mlir::omp_simt
 

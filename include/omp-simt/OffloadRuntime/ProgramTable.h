@@ -25,6 +25,8 @@ inline constexpr const char *kImportSuffix = "$import";
 /// An entry that the runtime copies to the device: the host's address of each
 /// derived type's description.
 inline constexpr const char *kHostTypesSymbol = "ompSimtHostTypes";
+/// Ends the name of another such entry: the address of an `indirect` function.
+inline constexpr const char *kHostFunctionSuffix = "$host";
 /// The kernels that the runtime launches on each device when a program starts
 /// and ends, if it has them.
 inline constexpr const char *kConstructorKernel = "ompSimtConstructGlobals";

@@ -2,13 +2,18 @@
 add_library(OmpSimtClangFrontend STATIC
   Builder.cpp
   Construct.cpp
+  DeclareTarget.cpp
+  Definitions.cpp
   Escapes.cpp
   Frontend.cpp
   HostNests.cpp
+  HostRepairs.cpp
+  ImplicitMaps.cpp
   Kernels.cpp
   LambdaNames.cpp
   LoopNest.cpp
   Loops.cpp
+  MapErrors.cpp
   PragmaWatcher.cpp
   Privates.cpp
   Reductions.cpp

@@ -2,8 +2,10 @@
 
 #include "omp-simt/Clang/Frontend.h"
 
-#include "HostNests.h"
+#include "DeclareTarget.h"
+#include "HostRepairs.h"
 #include "LambdaNames.h"
+#include "MapErrors.h"
 #include "PragmaWatcher.h"
 #include "Rewriter.h"
 #include "Clang/ImportClang.h"
@@ -13,8 +15,9 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Sema/SemaConsumer.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -32,26 +35,31 @@ struct HostFindings {
   HostInterface interface;
   /// A module with only the list of kernels and variables, as bitcode.
   std::string entries;
+  /// It writes the file of `-MD` after each side, with the headers of both.
+  std::shared_ptr<DependencyFileGenerator> dependencies;
   bool callsRuntime = false, hasDeviceCode = false;
 };
 
 /// Clang's `Action`, with a consumer that sees each declaration before it.
 template <typename Action> class WithConsumer : public Action {
 public:
-  explicit WithConsumer(std::unique_ptr<ASTConsumer> first)
-      : first(std::move(first)) {}
+  WithConsumer(std::unique_ptr<ASTConsumer> first, const HostFindings &found)
+      : first(std::move(first)), found(found) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
     std::vector<std::unique_ptr<ASTConsumer>> all;
     watcher.emplace(compiler.getPreprocessor());
+    filterMapErrors(compiler.getDiagnostics(), *watcher);
     // A file without kernels keeps Clang's names.
     all.push_back(
         createLambdaNamer([this] { return watcher->hasSeenTarget(); }));
     all.push_back(std::move(first));
     if (!compiler.getLangOpts().OpenMPIsTargetDevice)
-      all.push_back(createHostNestRepairer());
+      all.push_back(createHostRepairer());
+    all.push_back(
+        createVariableKeeper(*this, found.interface.hasUnifiedMemory));
     all.push_back(Action::CreateASTConsumer(compiler, file));
     return all.back() ? std::make_unique<MultiplexConsumer>(std::move(all))
                       : nullptr;
@@ -59,6 +67,7 @@ private:
 
   std::unique_ptr<ASTConsumer> first;
   std::optional<PragmaWatcher> watcher;
+  const HostFindings &found;
 };
 
 class HostConsumer : public ASTConsumer, ASTMutationListener {
@@ -89,6 +98,7 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
 
   llvm::PreservedAnalyses run(llvm::Module &module,
                               llvm::ModuleAnalysisManager &) {
+    found.interface.repairEntries(module);
     found.interface.read(module);
     found.interface.registerPrivateVariables(module);
     mlir::omp_simt::repairAtomicCompare(module);
@@ -104,6 +114,8 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
     }
     if (found.hasDeviceCode)
       found.interface.readConstants(module);
+    if (found.callsRuntime)
+      mlir::omp_simt::repairReferenceMembers(module);
     llvm::raw_string_ostream stream(found.entries);
     llvm::WriteBitcodeToFile(list, stream);
     return llvm::PreservedAnalyses::none();
@@ -113,7 +125,7 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
   HostFindings &found;
 };
 
-class DeviceConsumer : public SemaConsumer {
+class DeviceConsumer : public DefinitionConsumer {
 public:
   DeviceConsumer(LangOptions &options, marker::Table &markers)
       : options(options), markers(markers) {
@@ -132,18 +144,14 @@ private:
         true;
     rewriter.emplace(context, markers);
   }
-  void InitializeSema(Sema &) override { options.OpenMPCUDAMode = false; }
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      visit(declaration);
-    return true;
+  void InitializeSema(Sema &current) override {
+    DefinitionConsumer::InitializeSema(current);
+    options.OpenMPCUDAMode = false;
   }
-  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
-    visit(function);
-  }
-  void visit(Decl *declaration) {
-    if (!rewriter->context.getDiagnostics().hasErrorOccurred())
-      rewriter->visit(declaration);
+  void visit(Decl *definition) override { rewriter->visit(definition); }
+  void HandleTranslationUnit(ASTContext &) override {
+    for (Decl *lambda : std::exchange(rewriter->launchingLambdas, {}))
+      sema->getASTConsumer().HandleTopLevelDecl(DeclGroupRef(lambda));
   }
 
   LangOptions &options;
@@ -190,6 +198,12 @@ static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
   compiler->createVirtualFileSystem();
   compiler->createDiagnostics();
   includeOriginalHeader(*compiler);
+  if (DependencyOutputOptions &wanted = compiler->getDependencyOutputOpts();
+      !wanted.OutputFile.empty()) {
+    found.dependencies = std::make_shared<DependencyFileGenerator>(wanted);
+    compiler->addDependencyCollector(found.dependencies);
+    wanted.OutputFile.clear();
+  }
   compiler->LoadRequestedPlugins();
   SmallVector<const char *> options{"simt-clang"};
   for (const std::string &option : compiler->getFrontendOpts().LLVMArgs)
@@ -208,8 +222,8 @@ static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
   // would be taken for the kernel's.
   compiler->getDiagnostics().setSeverityForGroup(
       diag::Flavor::WarningOrError, "pass-failed", diag::Severity::Ignored);
-  return compiler->ExecuteAction(
-      *new WithConsumer<EmitObjAction>(std::make_unique<HostConsumer>(found)));
+  return compiler->ExecuteAction(*new WithConsumer<EmitObjAction>(
+      std::make_unique<HostConsumer>(found), found));
 }
 
 /// Device code is always optimized, but later, and it is never instrumented.
@@ -261,10 +275,13 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
   compiler->createVirtualFileSystem(files);
   compiler->createDiagnostics();
   includeOriginalHeader(*compiler);
+  if (found.dependencies)
+    compiler->addDependencyCollector(found.dependencies);
 
   marker::Table markers;
   auto &action = *new WithConsumer<EmitLLVMOnlyAction>(
-      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers));
+      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers),
+      found);
   if (!compiler->ExecuteAction(action))
     return nullptr;
   return mlir::omp_simt::importClang(action.takeModule(), markers,

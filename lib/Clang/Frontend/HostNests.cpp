@@ -1,8 +1,8 @@
-// A loop that runs in order gets a trip count of 1 in Sema's expressions, and
-// moves into the body.
+// Sema's rectangle around a nest that is not rectangular loses some iterations
+// and invents others. A loop that runs in order instead gets a trip count of 1
+// in Sema's expressions, and moves into the body.
 
-#include "HostNests.h"
-
+#include "HostRepairs.h"
 #include "LoopNest.h"
 #include "clang/AST/DeclOpenMP.h"
 
@@ -75,24 +75,18 @@ static Expr *finish(Builder &make, OMPLoopDirective *directive,
                make.location, /*TemplateDepth=*/0);
 }
 
-static void repair(Builder &make, OMPLoopDirective *directive) {
+void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive) {
   unsigned depth = directive->getLoopsNumber();
   unsigned shared = countFixedLoops(directive);
   if (shared == depth)
     return;
-  make.location = directive->getBeginLoc();
   LoopNest nest(make, directive);
   SmallVector<BinaryOperator *> counts = findCounts(directive);
   if (const char *obstacle =
-          counts.empty() ? "these bounds" : findObstacle(directive, nest)) {
-    DiagnosticsEngine &engine = make.context.getDiagnostics();
-    engine.Report(
-        make.location,
-        engine.getCustomDiagID(DiagnosticsEngine::Error,
-                               "a nest that is not rectangular cannot have %0"))
-        << obstacle;
-    return;
-  }
+          counts.empty() ? "these bounds" : findObstacle(directive, nest))
+    return reportError(make.context, make.location,
+                       Twine("a nest that is not rectangular cannot have ") +
+                           obstacle);
   // The last iteration of the outer loops may have none of the inner ones.
   if (namesOthers<OMPLastprivateClause>(directive))
     shared = 0;
@@ -112,88 +106,4 @@ static void repair(Builder &make, OMPLoopDirective *directive) {
         ForStmt(make.context, nullptr, nullptr, nullptr, nullptr, body,
                 make.location, make.location, make.location);
   cast<ForStmt>(nest.loops.front())->setBody(body);
-}
-
-/// Sema drops a directive whose loops it cannot count, at times without a word.
-/// Only the declaration of its region is left.
-static void checkForLostLoops(DeclContext *owner,
-                              const llvm::DenseSet<Stmt *> &loops) {
-  for (Decl *member : owner->decls()) {
-    auto *region = dyn_cast<CapturedDecl>(member);
-    if (!region)
-      continue;
-    checkForLostLoops(region, loops);
-    DiagnosticsEngine &engine = region->getASTContext().getDiagnostics();
-    if (Stmt *body = region->getBody();
-        isa_and_present<ForStmt>(body) && !loops.contains(body))
-      engine.Report(body->getBeginLoc(),
-                    engine.getCustomDiagID(
-                        DiagnosticsEngine::Error,
-                        "Clang would leave this loop out; its bounds may use "
-                        "only the variables of the loops around it"));
-  }
-}
-
-namespace {
-
-class HostNestRepairer : public ASTConsumer {
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      visit(declaration);
-    return true;
-  }
-  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
-    visit(function);
-  }
-
-  void visit(Decl *declaration) {
-    if (declaration->isTemplated() || declaration->isInvalidDecl())
-      return;
-    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(
-            declaration))
-      for (Decl *member : cast<DeclContext>(declaration)->decls())
-        visit(member);
-    else if (auto *variable = dyn_cast<VarDecl>(declaration))
-      visit(variable->getInit(), declaration);
-    else if (auto *field = dyn_cast<FieldDecl>(declaration))
-      visit(field->getInClassInitializer(), declaration);
-    else if (auto *constructor = dyn_cast<CXXConstructorDecl>(declaration))
-      for (CXXCtorInitializer *initializer : constructor->inits())
-        visit(initializer->getInit(), declaration);
-    if (auto *function = dyn_cast<FunctionDecl>(declaration);
-        function && function->doesThisDeclarationHaveABody())
-      visit(function->getBody(), function);
-  }
-
-  void visit(Stmt *code, Decl *owner) {
-    ASTContext &context = owner->getASTContext();
-    if (context.getDiagnostics().hasErrorOccurred())
-      return;
-    llvm::DenseSet<Stmt *> loops;
-    SmallVector<DeclContext *> functions;
-    if (isa<FunctionDecl>(owner) && code == owner->getBody())
-      functions.push_back(cast<FunctionDecl>(owner));
-    forEachNode(code, [&](Stmt *node) {
-      if (isa<ForStmt>(node))
-        loops.insert(node);
-      if (auto *lambda = dyn_cast<LambdaExpr>(node))
-        functions.push_back(lambda->getCallOperator());
-      if (auto *directive = dyn_cast<OMPLoopDirective>(node)) {
-        Builder make(context, noMarkers);
-        make.owner = directive->getInnermostCapturedStmt()->getCapturedDecl();
-        repair(make, directive);
-      }
-      return true;
-    });
-    for (DeclContext *function : functions)
-      checkForLostLoops(function, loops);
-  }
-
-  marker::Table noMarkers;
-};
-
-} // namespace
-
-std::unique_ptr<ASTConsumer> omp_simt::createHostNestRepairer() {
-  return std::make_unique<HostNestRepairer>();
 }

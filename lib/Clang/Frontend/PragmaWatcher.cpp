@@ -13,9 +13,19 @@ static bool isWord(const Token &token, StringRef word) {
 PragmaWatcher::PragmaWatcher(Preprocessor &preprocessor)
     : preprocessor(preprocessor) {
   preprocessor.setTokenWatcher([this](const Token &token) {
+    noteDirective(token);
     see(token);
     previous = token.getKind();
   });
+}
+
+void PragmaWatcher::noteDirective(const Token &token) {
+  if (token.isOneOf(tok::annot_pragma_openmp_end, tok::semi))
+    hasOpenDirective = false;
+  else if (token.is(tok::annot_pragma_openmp) || isWord(token, "omp"))
+    hasOpenDirective = true;
+  else if (hasOpenDirective)
+    directiveTokens.insert(token.getLocation());
 }
 
 void PragmaWatcher::addMap() {

@@ -15,9 +15,14 @@ public:
   explicit PragmaWatcher(clang::Preprocessor &preprocessor);
 
   bool hasSeenTarget() const { return hasTarget; }
+  /// It may say so of a token that follows an attribute, too.
+  bool isInDirective(clang::SourceLocation token) const {
+    return directiveTokens.contains(token);
+  }
 
 private:
   void see(const clang::Token &token);
+  void noteDirective(const clang::Token &token);
   void addMap();
 
   clang::Preprocessor &preprocessor;
@@ -27,6 +32,8 @@ private:
   llvm::SmallVector<clang::Token> clause;
   /// The pragma's open parentheses.
   int depth = 0;
+  bool hasOpenDirective = false;
+  llvm::DenseSet<clang::SourceLocation> directiveTokens;
 };
 
 } // namespace omp_simt

@@ -4,24 +4,37 @@
 #include "Rewriter.h"
 
 #include "Construct.h"
+#include "Definitions.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace omp_simt;
 using namespace llvm::omp;
 
-void Rewriter::visit(Decl *declaration) {
-  if (auto *function = dyn_cast<FunctionDecl>(declaration))
+void Rewriter::visit(Decl *definition) {
+  if (auto *function = dyn_cast<FunctionDecl>(definition))
     return visitFunction(function);
-  if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(
-          declaration))
-    for (Decl *member : llvm::cast<DeclContext>(declaration)->decls())
-      visit(member);
   // An initializer may have a lambda.
-  auto *variable = dyn_cast<VarDecl>(declaration);
-  auto *field = dyn_cast<FieldDecl>(declaration);
-  if (!declaration->isTemplated() && (variable || field))
-    rewrite(variable ? variable->getInit() : field->getInClassInitializer(),
-            {});
+  for (Stmt *initializer : getCode(definition))
+    rewrite(initializer, {});
+}
+
+/// Its kernels are named after its own operator, so Clang must not find them in
+/// the function around it.
+void Rewriter::visitLambda(LambdaExpr *lambda) {
+  bool launches = false;
+  forEachNode(lambda->getBody(), [&](Stmt *node) {
+    auto *directive = dyn_cast<OMPExecutableDirective>(node);
+    launches |= directive &&
+                isOpenMPTargetExecutionDirective(directive->getDirectiveKind());
+    return !launches;
+  });
+  visitFunction(lambda->getCallOperator());
+  if (!launches)
+    return;
+  // The body comes after the captures.
+  *std::next(lambda->child_begin(), lambda->capture_size()) = block({});
+  if (!lambda->isGenericLambda())
+    launchingLambdas.push_back(lambda->getCallOperator());
 }
 
 void Rewriter::visitFunction(FunctionDecl *function) {
@@ -76,7 +89,7 @@ Stmt *Rewriter::rewrite(Stmt *statement, const Surroundings &around) {
   if (!statement || isa<OMPAtomicDirective>(statement))
     return statement;
   if (auto *lambda = dyn_cast<LambdaExpr>(statement)) {
-    visitFunction(lambda->getCallOperator());
+    visitLambda(lambda);
     for (Expr *initial : lambda->capture_inits())
       rewrite(initial, around);
     return statement;

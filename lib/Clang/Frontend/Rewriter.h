@@ -30,8 +30,8 @@ class Rewriter : public Builder {
 public:
   using Builder::Builder;
 
-  /// Rewrites the functions that `declaration` defines, each once.
-  void visit(Decl *declaration);
+  /// Rewrites a function, or the lambdas of an initializer, once.
+  void visit(Decl *definition);
   /// Returns what replaces `statement`, which may also have changed in place.
   Stmt *rewrite(Stmt *statement, const Surroundings &around);
 
@@ -43,6 +43,9 @@ public:
   bool isAvailable(const VarDecl *variable, const Surroundings &around) const;
   bool isAvailable(const Expr *expression, const Surroundings &around) const;
 
+  /// The operators of lambdas with kernels, which Clang has yet to be shown.
+  SmallVector<Decl *> launchingLambdas;
+
 private:
   struct FunctionState {
     FunctionDecl *function = nullptr;
@@ -52,6 +55,7 @@ private:
     Variables declared;
   };
 
+  void visitLambda(LambdaExpr *lambda);
   void visitFunction(FunctionDecl *function);
   Stmt *rewriteAllocate(OMPAllocateDecl *directive, const Surroundings &around);
   Stmt *rewriteDirective(OMPExecutableDirective *directive,

@@ -177,4 +177,22 @@ void mlir::omp_simt::redirectLibmCalls(ModuleOp module) {
                                            call.getResult().getType(),
                                            call.getArgOperands(), approximate));
   });
+  // A pointer to one needs a body to point to.
+  SymbolTableCollection symbols;
+  SetVector<LLVM::LLVMFuncOp> pointedTo;
+  module.walk([&](LLVM::AddressOfOp address) {
+    if (libmNames.contains(address.getGlobalName()))
+      pointedTo.insert(address.getFunction(symbols));
+  });
+  for (LLVM::LLVMFuncOp function : pointedTo) {
+    function.setLinkage(LLVM::Linkage::Internal);
+    function.setPrivate();
+    rewriter.setInsertionPointToStart(function.addEntryBlock(rewriter));
+    LLVM::ReturnOp::create(
+        rewriter, function.getLoc(),
+        callLibdevice(rewriter, function.getLoc(),
+                      libmNames[function.getName()],
+                      function.getFunctionType().getReturnType(),
+                      function.getArguments(), /*approximate=*/false));
+  }
 }

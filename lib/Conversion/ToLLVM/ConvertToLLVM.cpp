@@ -180,7 +180,7 @@ struct ConvertToLLVMPass
     : mlir::omp_simt::impl::ConvertToLLVMBase<ConvertToLLVMPass> {
   void runOnModule() override {
     ModuleOp module = getOperation();
-    if (failed(checkTypes(module)))
+    if (failed(checkTypes(module)) || failed(checkBranches(module)))
       return signalPassFailure();
     LowerToLLVMOptions options(&getContext());
     options.dataLayout = setTarget(module);
@@ -190,6 +190,14 @@ struct ConvertToLLVMPass
       return signalPassFailure();
     redirectLibmCalls(module);
     keepCarriedVariables(module);
+  }
+
+  /// The control flow of lanes must be known.
+  static LogicalResult checkBranches(ModuleOp module) {
+    auto refuse = [](LLVM::IndirectBrOp branch) -> WalkResult {
+      return emitError(branch.getLoc(), "the device has no computed 'goto'");
+    };
+    return failure(module.walk(refuse).wasInterrupted());
   }
 
   LogicalResult convert(ModuleOp module, const LLVMTypeConverter &converter) {

@@ -7,23 +7,11 @@
 #include "Analysis/MemoryAccess.h"
 #include "Analysis/PointerUses.h"
 #include "Analysis/Subscripts.h"
+#include "Support/Copies.h"
 #include "Transforms/SplitAggregates.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;
-
-static unsigned getDestinationAlignment(LLVM::MemcpyOp copy,
-                                        const DataLayout &layout) {
-  if (auto variable = copy.getDst().getDefiningOp<LLVM::AllocaOp>())
-    return variable.getAlignment().value_or(
-        layout.getTypeABIAlignment(variable.getElemType()));
-  ArrayAttr operands = copy.getArgAttrsAttr();
-  auto known =
-      operands ? cast<DictionaryAttr>(operands[0])
-                     .getAs<IntegerAttr>(LLVM::LLVMDialect::getAlignAttrName())
-               : nullptr;
-  return known ? known.getInt() : 1;
-}
 
 static bool forward(LLVM::AllocaOp variable, const Calls &calls,
                     const DataLayout &layout, DominanceInfo &dominance) {
@@ -58,7 +46,7 @@ static bool forward(LLVM::AllocaOp variable, const Calls &calls,
     if (auto copy = dyn_cast<LLVM::MemcpyOp>(op))
       Emitter(copy)
           .make<LLVM::StoreOp>(read, copy.getDst(),
-                               getDestinationAlignment(copy, layout))
+                               getCopyAlignment(copy, 0, layout).value_or(1))
           .setTBAATags(copy.getTBAATagsOrNull());
     else
       op->getResult(0).replaceAllUsesWith(read);

@@ -1,0 +1,78 @@
+// Finds the directives of the host's AST.
+
+#include "HostRepairs.h"
+
+using namespace omp_simt;
+
+/// Sema drops a directive whose loops it cannot count, at times without a word.
+/// Only the declaration of its region is left.
+static void checkForLostLoops(DeclContext *owner,
+                              const llvm::DenseSet<Stmt *> &loops) {
+  for (Decl *member : owner->decls()) {
+    auto *region = dyn_cast<CapturedDecl>(member);
+    if (!region)
+      continue;
+    checkForLostLoops(region, loops);
+    if (Stmt *body = region->getBody();
+        isa_and_present<ForStmt>(body) && !loops.contains(body))
+      reportError(region->getASTContext(), body->getBeginLoc(),
+                  "Clang would leave this loop out; its bounds may use only "
+                  "the variables of the loops around it");
+  }
+}
+
+namespace {
+
+class HostRepairer : public DefinitionConsumer {
+  void visit(Decl *definition) override {
+    llvm::DenseSet<Stmt *> loops;
+    SmallVector<DeclContext *> functions;
+    if (auto *function = dyn_cast<FunctionDecl>(definition))
+      functions.push_back(function);
+    for (Stmt *code : getCode(definition))
+      forEachNode(code, [&](Stmt *node) {
+        if (isa<ForStmt>(node))
+          loops.insert(node);
+        if (auto *lambda = dyn_cast<LambdaExpr>(node))
+          functions.push_back(lambda->getCallOperator());
+        if (auto *directive = dyn_cast<OMPExecutableDirective>(node);
+            directive && done.insert(directive).second)
+          repair(directive);
+        return true;
+      });
+    for (DeclContext *function : functions)
+      checkForLostLoops(function, loops);
+  }
+
+  void repair(OMPExecutableDirective *directive) {
+    auto *loop = dyn_cast<OMPLoopDirective>(directive);
+    bool isTarget =
+        isOpenMPTargetExecutionDirective(directive->getDirectiveKind());
+    if (!loop && !isTarget)
+      return;
+    CapturedDecl *region =
+        directive->getInnermostCapturedStmt()->getCapturedDecl();
+    if (region->isDependentContext())
+      return;
+    Builder make(region->getASTContext(), noMarkers);
+    make.owner = region;
+    make.location = directive->getBeginLoc();
+    if (loop)
+      repairNest(make, loop);
+    // Clang names a kernel after that function, and crashes without one.
+    if (isTarget && !region->getNonClosureContext())
+      reportError(make.context, make.location,
+                  "a lambda with a target region must be in a function");
+    else if (isTarget)
+      completeMaps(*sema, make, directive);
+  }
+
+  marker::Table noMarkers;
+  llvm::DenseSet<OMPExecutableDirective *> done;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> omp_simt::createHostRepairer() {
+  return std::make_unique<HostRepairer>();
+}

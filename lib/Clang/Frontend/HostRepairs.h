@@ -1,0 +1,23 @@
+// What the host's AST needs, so that a region gets its data, and gives the same
+// result when it falls back to the host.
+
+#ifndef OMP_SIMT_LIB_CLANG_FRONTEND_HOSTREPAIRS_H
+#define OMP_SIMT_LIB_CLANG_FRONTEND_HOSTREPAIRS_H
+
+#include "Definitions.h"
+
+namespace omp_simt {
+
+/// Makes the host share out only the loops before the first whose bounds vary,
+/// and run the others in order.
+void repairNest(Builder &make, OMPLoopDirective *directive);
+
+/// Adds the maps that OpenMP implies for `this` and for closures.
+void completeMaps(Sema &sema, Builder &make, OMPExecutableDirective *target);
+
+/// Applies both to each directive, and refuses what Clang would get wrong.
+std::unique_ptr<ASTConsumer> createHostRepairer();
+
+} // namespace omp_simt
+
+#endif // OMP_SIMT_LIB_CLANG_FRONTEND_HOSTREPAIRS_H

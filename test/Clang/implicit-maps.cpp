@@ -1,0 +1,120 @@
+// What a region gets of `this` and of a closure, though no clause names it.
+// RUN: %run-c %s -std=c++20 -w --prints='^ok$'
+// RUN: not simt-clang++ -std=c++20 -w -c %s -DMAPS_CALL -o %t.o 2>&1 | FileCheck %s
+
+#include "Inputs/expect.h"
+#include <array>
+
+#define ON_DEVICE(CLAUSES, ...)                                                \
+  [&] {                                                                        \
+    int result;                                                                \
+    PRAGMA(omp target map(from : result) CLAUSES)                              \
+    result = __VA_ARGS__;                                                      \
+    return result;                                                             \
+  }()
+
+struct Point {
+  int x, y;
+};
+static Point twice(Point point) { return {2 * point.x, 2 * point.y}; }
+
+struct List {
+  int size;
+  Point *points;
+  Point &operator[](int index) { return points[index]; }
+};
+#pragma omp declare mapper(List list) map(list, list.points[ : list.size])
+
+template <typename Body> static int run(Body body) {
+  int result;
+#pragma omp target teams num_teams(1) map(from : result)
+  result = body();
+  return result;
+}
+
+static int data[4] = {1, 2, 3, 4}, single = 20;
+static Point two[2] = {{1, 2}, {3, 4}};
+
+struct Base {
+  int inherited = 7;
+};
+
+struct Object : Base {
+  int n = 2, *pointer = data, &reference = single;
+  std::array<Point, 3> points{{{1, 2}, {3, 4}, {5, 6}}};
+  int k = 1, bits : 4 = 3;
+  List list{2, two};
+
+  int last() const { return points[2].y; }
+  int element() const { return pointer[n]; }
+  int sum() const { return ON_DEVICE(, last() + n); }
+
+  void members() {
+    EXPECT(ON_DEVICE(, points[1].x + n) == 5);
+    EXPECT(ON_DEVICE(map(to : k), points[k].x) == 3);
+    EXPECT(ON_DEVICE(, last() + n + k) == 9);
+    EXPECT(ON_DEVICE(, bits + n + inherited) == 12);
+    EXPECT(ON_DEVICE(, list[1].x + n) == 5);
+    EXPECT(ON_DEVICE(, twice(points[0]).y + n) == 6);
+    EXPECT(ON_DEVICE(, (k ? points[1] : points[2]).y) == 4);
+    EXPECT(ON_DEVICE(, points[0].y = 9 * k) == 9 && points[0].y == 9);
+    EXPECT(ON_DEVICE(, reference += n) == 22 && single == 22 && n == 2);
+    EXPECT(ON_DEVICE(map(to : reference), reference + inherited) == 29);
+    EXPECT(ON_DEVICE(map(pointer[:4]), element()) == 3);
+#pragma omp target data map(pointer[ : 4])
+    {
+      EXPECT(ON_DEVICE(, pointer[n]) == 3);
+      EXPECT(ON_DEVICE(, pointer[3]) == 4);
+      EXPECT(ON_DEVICE(, pointer[0] + element()) == 4);
+#pragma omp target teams distribute parallel for simd nowait
+      for (int i = 0; i < 2 * n; i++)
+        pointer[i] *= n;
+#pragma omp taskwait
+    }
+    EXPECT(pointer == data && data[3] == 8);
+  }
+
+  void closures() {
+    EXPECT(run([this] { return k += n; }) == 3 && k == 3);
+#pragma omp target data map(to : this[ : 1], pointer[ : 4])
+    {
+      k = 0;
+      EXPECT(run([=, this] { return pointer[k]; }) == 8);
+    }
+  }
+};
+
+struct Table {
+  int values[3];
+  int first() const { return values[0]; }
+  int sum() const { return ON_DEVICE(, first() + values[2]); }
+};
+static constexpr Table kTable{{1, 2, 3}};
+
+static void capturesReferences() {
+  int scalar = 1, array[2] = {5, 6}, *pointer = data;
+  const Table &table = kTable;
+  EXPECT(run([&] { return scalar += array[1] + table.first(); }) == 8);
+  EXPECT(scalar == 8);
+#pragma omp target data map(pointer[ : 4])
+  run([&] { return pointer[1] = scalar; });
+  EXPECT(pointer == data && data[1] == 8);
+}
+
+#ifdef MAPS_CALL
+template <typename T> void mapsCall(T &values) {
+  // CHECK: :[[@LINE+1]]:{{.*}} error: expected addressable lvalue in 'map'
+#pragma omp target map(values.data()[0 : 2])
+  values[0] = 0;
+}
+template void mapsCall(std::array<int, 2> &);
+#endif
+
+int main() {
+  Object object;
+  object.members();
+  object.closures();
+  EXPECT(object.sum() == 8 && kTable.sum() == 4);
+  capturesReferences();
+  return finish();
+}
