@@ -8,7 +8,6 @@ omp_simt_add_library(Clang
   Prepare.cpp
   Raise.cpp
   Recipes.cpp
-  ReferenceMembers.cpp
   Regions.cpp
   Variables.cpp
 

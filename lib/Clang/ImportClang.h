@@ -62,10 +62,6 @@ private:
 /// For either side, before any pass.
 void repairAtomicCompare(llvm::Module &code);
 
-/// Corrects the bases of such members' map entries. For the host, before any
-/// pass.
-void repairReferenceMembers(llvm::Module &code);
-
 /// No LLVM pass may have run on `code`. Returns null after an error.
 OwningOpRef<ModuleOp> importClang(std::unique_ptr<llvm::Module> code,
                                   const marker::Table &markers,

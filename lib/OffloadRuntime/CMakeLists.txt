@@ -15,10 +15,13 @@ set_source_files_properties(DriverAlias.cpp PROPERTIES
   COMPILE_OPTIONS "--embed-dir=${CMAKE_CURRENT_BINARY_DIR};-Wno-c23-extensions")
 
 add_library(OmpSimtOffloadRuntime SHARED
-  AttachedPointers.cpp
-  ClangMaps.cpp
+  CMapping/Attachments.cpp
+  CMapping/Calls.cpp
+  CMapping/ItemList.cpp
+  CMapping/Transfer.cpp
   DriverAlias.cpp
   Launch.cpp
+  Mapping/BlockEntries.cpp
   Mapping/DataConstructs.cpp
   Mapping/DeviceData.cpp
   Mapping/MapEntries.cpp

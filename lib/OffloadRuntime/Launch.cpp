@@ -1,8 +1,7 @@
 // Gives each launch of libomptarget the shape and the workspace that its kernel
 // needs, and says so when a region runs on the host instead.
 
-#include "AttachedPointers.h"
-#include "ClangMaps.h"
+#include "CMapping/Transfer.h"
 #include "Mapping/MapEntries.h"
 #include "Plan.h"
 
@@ -144,7 +143,7 @@ static absl::Status checkCopies(const MapList &list, const Program *program) {
 
 static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
                                   int device, const KernelArguments &original,
-                                  MapList *list) {
+                                  MapList *list, Transfer *transfer) {
   OMP_SIMT_ASSIGN_OR_RETURN(loaded, Registry::get().load(region, device));
   const Kernel &kernel = *loaded->kernel;
   const Device &gpu = *loaded->gpu->device;
@@ -164,27 +163,25 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
     onHost = entries.emplace(*list, DeviceData(device))
                  .addParameters(original, kernel.parameterSizes());
   }
-  ExtendedArguments extended(entries ? entries->replace(original) : original);
-  std::vector<int64_t> repaired;
-  if (!list) {
-    repairCapturedThis(original);
-    repaired = repairMapTypes(original);
+  if (transfer) {
+    transfer->setDevice(device);
+    onHost = transfer->describeLaunch(original);
   }
-  if (!repaired.empty())
-    extended.arguments.types = repaired.data();
+  KernelArguments planned =
+      list || transfer ? onHost.replace(original) : original;
+  ExtendedArguments extended(entries ? entries->replace(original) : planned);
   if (region.record->flags & KernelRecord::TakesThreadLimit)
     extended.append(request.threadLimit ? request.threadLimit : kMaxBlockSize);
   OMP_SIMT_RETURN_IF_ERROR(checkParameters(kernel, extended.arguments));
-  OMP_SIMT_ASSIGN_OR_RETURN(
-      plan,
-      planLaunch(*loaded, list ? onHost.replace(original) : original, request));
+  OMP_SIMT_ASSIGN_OR_RETURN(plan, planLaunch(*loaded, planned, request));
   const LaunchShape &shape = plan.shape;
 
   // What follows the launch needs the kernel to have ended. A `nowait` region
   // is a task, so it still overlaps with others.
   bool prints =
       region.record->flushUnit || (region.record->flags & KernelRecord::Prints);
-  if (list || shape.workspaceBytes || plan.isLarge || prints)
+  if (list || (transfer && transfer->waitsForKernel()) ||
+      shape.workspaceBytes || plan.isLarge || prints)
     extended.arguments.flags &= ~kLaunchIsNoWait;
   std::unique_lock alone(loaded->gpu->largeLaunch, std::defer_lock);
   if (plan.isLarge)
@@ -217,9 +214,10 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
   };
   if (entries)
     entries->keepingDescriptors(run);
+  else if (transfer)
+    transfer->around(&location, run);
   else
-    keepingAttachedPointers(MapConstruct::Target, device, extended.arguments,
-                            run);
+    run();
   if (prints)
     std::fflush(stdout);
   return result;
@@ -231,13 +229,14 @@ static std::string describePlace(const KernelRecord &record) {
 }
 
 static int launchOrFail(const void *address, int device,
-                        const KernelArguments &arguments, MapList *list) {
+                        const KernelArguments &arguments,
+                        MapList *list = nullptr, Transfer *transfer = nullptr) {
   Registry::Region *region = Registry::get().find(address);
   if (!region)
     fail("a target region has no kernel; link the program with simt-flang or "
          "simt-clang");
   absl::StatusOr<int> result =
-      launch(*region, address, device, arguments, list);
+      launch(*region, address, device, arguments, list, transfer);
   if (!result.ok())
     fail(absl::StrCat(
         describePlace(*region->record),
@@ -251,8 +250,7 @@ static void launchEverywhere(const ProgramTable &program,
        std::span(program.entriesBegin, program.entriesEnd))
     if (entry.name == kernel)
       for (int device = 0; device < omp_get_num_devices(); ++device)
-        launchOrFail(entry.address, device, {.version = 3, .teams = {1}},
-                     nullptr);
+        launchOrFail(entry.address, device, {.version = 3, .teams = {1}});
 }
 
 /// A program of version 1 starts libomptarget before it calls us.
@@ -283,6 +281,10 @@ ompSimtTargetKernel(const SourceLocation *location, int64_t device,
                     KernelArguments *arguments) {
   std::unique_ptr<MapList> list(
       findMapList(arguments->count, arguments->bases, arguments->types));
+  std::unique_ptr<Transfer> transfer(list ? nullptr
+                                          : Transfer::find(arguments->count,
+                                                           arguments->bases,
+                                                           arguments->sizes));
   int deviceCount = omp_get_num_devices();
   if (deviceCount == 0)
     reportNoDevice();
@@ -291,5 +293,5 @@ ompSimtTargetKernel(const SourceLocation *location, int64_t device,
   if (number < 0 || number >= deviceCount)
     return __tgt_target_kernel(location, device, teams, threadLimit, address,
                                arguments);
-  return launchOrFail(address, number, *arguments, list.get());
+  return launchOrFail(address, number, *arguments, list.get(), transfer.get());
 }

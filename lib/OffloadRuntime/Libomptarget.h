@@ -23,8 +23,6 @@ inline constexpr int64_t kMapIsImplicit = 0x200;
 /// The base and size are a pointer's or descriptor's; the pointer is an address
 /// in its target. With `kMapIsPrivate` the kernel gets an attached copy.
 inline constexpr int64_t kMapIsAttachment = 0x4000;
-/// In an update: the pointer is that of a list of strides.
-inline constexpr int64_t kMapIsStrided = int64_t{1} << 44;
 /// Above this is the position, from 1, of the entry that this one is part of.
 inline constexpr int kMapMemberShift = 48;
 /// In an `OffloadEntry`, whose address is then that of a pointer.
@@ -64,22 +62,6 @@ struct KernelArguments {
   uint32_t threadLimit[3];
   uint32_t dynamicSharedBytes;
 };
-
-struct MapComponent {
-  void *base, *begin;
-  int64_t size, type;
-  void *name;
-};
-
-/// The start of an `llvm::SmallVector`, which `realloc` will grow.
-struct MapComponents {
-  MapComponent *data = nullptr;
-  uint32_t count = 0, capacity = 0;
-};
-
-/// What Clang makes of `declare mapper`.
-using MapperFunction = void(MapComponents *result, void *base, void *begin,
-                            int64_t size, int64_t type, void *name);
 
 using DataFunction = void(const SourceLocation *location, int64_t device,
                           int32_t count, void **bases, void **pointers,

@@ -101,6 +101,61 @@ static void capturesReferences() {
   EXPECT(pointer == data && data[1] == 8);
 }
 
+struct Nested {
+  int factor = 2, *&pointer;
+  struct {
+    int count, *values, result;
+  } part;
+
+  void members() {
+    EXPECT(ON_DEVICE(map(part.values[:2]),
+                     part.result = factor * part.values[part.count]) == 4);
+    EXPECT(part.result == 4);
+    EXPECT(ON_DEVICE(map(to : factor), ++factor + count()) == 4 && factor == 2);
+#pragma omp target data map(pointer[ : 2])
+    {
+      EXPECT(ON_DEVICE(, pointer[1]) == 2);
+      auto inner = [this] { return part.values[0]; };
+      auto copying = [*this] { return part.values[1]; };
+      EXPECT(run([=] { return inner() + copying(); }) == 3);
+    }
+  }
+  int count() const { return part.count; }
+  int second() const { return ON_DEVICE(, part.values[part.count]); }
+};
+
+static void nestedObjects() {
+  int values[2] = {1, 2}, *pointer = values, wrong = 0;
+  Nested nested{2, pointer, {1, values, 0}};
+  nested.members();
+#pragma omp target data map(to : values)
+#pragma omp parallel num_threads(4) reduction(+ : wrong)
+  for (int round = 0; round < 5; round++)
+    wrong += nested.second() != 2;
+  EXPECT(!wrong);
+
+  Point point{};
+  int &y = point.y;
+  run([&] { return point.x = y = 5; });
+  EXPECT(point.x == 5 && y == 5);
+}
+
+/// The kernels get what the variables held when they were made.
+static void deferredCopies() {
+  int results[3] = {}, *pointer = results;
+  Point point{};
+#pragma omp target data map(results)
+  {
+    for (point.x = 0; point.x < 3; point.x++) {
+      auto set = [=](int index) { pointer[index] = point.x + 1; };
+#pragma omp target nowait firstprivate(point)
+      set(point.x);
+    }
+#pragma omp taskwait
+  }
+  EXPECT(results[0] == 1 && results[1] == 2 && results[2] == 3);
+}
+
 #ifdef MAPS_CALL
 template <typename T> void mapsCall(T &values) {
   // CHECK: :[[@LINE+1]]:{{.*}} error: expected addressable lvalue in 'map'
@@ -116,5 +171,7 @@ int main() {
   object.closures();
   EXPECT(object.sum() == 8 && kTable.sum() == 4);
   capturesReferences();
+  nestedObjects();
+  deferredCopies();
   return finish();
 }

@@ -1,9 +1,10 @@
-// How compiled Fortran tells the runtime what a construct maps. Object files
+// How compiled code tells the runtime what a construct maps. Object files
 // depend on these names and numbers.
 //
 // Host code makes a list before the construct and adds each item to it. The
-// list is the construct's last map for libomptarget, which `return_param`
-// marks; the runtime takes it out, and frees it when the construct has ended.
+// list travels as one of the construct's maps for libomptarget: in Fortran the
+// last, which `return_param` marks. The runtime takes it out, and frees it when
+// the construct has ended.
 
 #ifndef OMP_SIMT_OFFLOADRUNTIME_MAPCALLS_H
 #define OMP_SIMT_OFFLOADRUNTIME_MAPCALLS_H
@@ -55,6 +56,24 @@ inline constexpr const char *kMapPointerSymbol = "ompSimtMapPointer";
 /// `(list, slot, address of a pointer)` points it to the device's copy, if any.
 inline constexpr const char *kUseDeviceSymbol = "ompSimtUseDevice";
 
+/// C's list is the size of the map that has this base.
+inline constexpr int64_t kItemListBase = -4096;
+/// `(construct)` gives a list, which each of the others takes first. The last
+/// gives it back.
+inline constexpr const char *kNewItemListSymbol = "ompSimtNewItemList";
+/// `(count, stride in bytes)` for the next item, from the outside in.
+inline constexpr const char *kAddDimensionSymbol = "ompSimtAddDimension";
+/// `(first element, its size, flags, base, slot, name, mapper)`. The base is
+/// the variable, or the pointer's value, that the item is reached from.
+inline constexpr const char *kAddItemSymbol = "ompSimtAddItem";
+/// `(address, size)` of a structure whose items must keep their offsets.
+inline constexpr const char *kAddObjectSymbol = "ompSimtAddObject";
+/// `(address of a pointer, address in its target)`
+inline constexpr const char *kAttachSymbol = "ompSimtAttach";
+/// `(address, size, slot)` of a variable whose present bytes the kernel gets.
+inline constexpr const char *kAddCopySymbol = "ompSimtAddCopy";
+inline constexpr const char *kFinishItemListSymbol = "ompSimtFinishItemList";
+
 /// libomptarget's functions, and what host code calls in their place.
 inline constexpr const char *kDataSymbols[][2] = {
     {"__tgt_target_data_begin_mapper", "ompSimtDataBegin"},
@@ -63,7 +82,7 @@ inline constexpr const char *kDataSymbols[][2] = {
     {"__tgt_target_data_end_nowait_mapper", "ompSimtDataEndInTask"},
     {"__tgt_target_data_update_mapper", "ompSimtDataUpdate"},
     {"__tgt_target_data_update_nowait_mapper", "ompSimtDataUpdateInTask"}};
-/// The same for C and C++, whose lists are Clang's own.
+/// The same for C and C++.
 inline constexpr const char *kClangDataSymbols[][2] = {
     {"__tgt_target_data_begin_mapper", "ompSimtClangDataBegin"},
     {"__tgt_target_data_begin_nowait_mapper", "ompSimtClangDataBeginInTask"},

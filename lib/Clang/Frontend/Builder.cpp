@@ -43,6 +43,11 @@ Stmt *Builder::when(Expr *condition, ArrayRef<Stmt *> statements) {
                         block(statements));
 }
 
+Expr *Builder::evaluate(ArrayRef<Stmt *> statements, QualType type) {
+  return new (context) StmtExpr(llvm::cast<CompoundStmt>(block(statements)),
+                                type, location, location, /*TemplateDepth=*/0);
+}
+
 Stmt *Builder::once(Stmt *body) {
   return new (context)
       DoStmt(body, integer(0, context.IntTy), location, location, location);
@@ -95,6 +100,13 @@ Expr *Builder::integer(int64_t value, QualType type) {
 
 Expr *Builder::zero(QualType type) {
   return new (context) ImplicitValueInitExpr(type.getUnqualifiedType());
+}
+
+Expr *Builder::text(StringRef value) {
+  return addressOf(StringLiteral::Create(
+      context, value, StringLiteralKind::Ordinary, /*Pascal=*/false,
+      context.getStringLiteralArrayType(context.CharTy, value.size()),
+      location));
 }
 
 Expr *Builder::sizeOf(QualType type) {
@@ -202,6 +214,7 @@ FunctionDecl *Builder::declareFunction(const Twine &symbol, QualType result,
   }
   function->setParams(declared);
   function->addAttr(AsmLabelAttr::CreateImplicit(context, text));
+  function->addAttr(NoThrowAttr::CreateImplicit(context));
   return function;
 }
 
@@ -219,14 +232,23 @@ Expr *Builder::call(const Twine &symbol, ArrayRef<Expr *> arguments,
                           arguments, result, VK_PRValue, location, {});
 }
 
-Expr *Builder::defineHelper(llvm::function_ref<Stmts(Expr *, Expr *)> body) {
+FunctionDecl *Builder::declareHelper() {
   FunctionDecl *function =
       declareFunction("omp_simt.helper." + Twine(helperCount++), context.VoidTy,
                       {context.VoidPtrTy, context.VoidPtrTy});
   function->setStorageClass(SC_Static);
+  return function;
+}
+
+void Builder::defineHelper(FunctionDecl *function, HelperBody body) {
   llvm::SaveAndRestore<DeclContext *> inside(owner, function);
   function->setBody(block(body(load(name(function->getParamDecl(0))),
                                load(name(function->getParamDecl(1))))));
+}
+
+Expr *Builder::defineHelper(HelperBody body) {
+  FunctionDecl *function = declareHelper();
+  defineHelper(function, body);
   return pointerTo(function);
 }
 

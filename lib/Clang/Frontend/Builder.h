@@ -31,6 +31,8 @@ public:
 
   Stmt *block(ArrayRef<Stmt *> statements);
   Stmt *when(Expr *condition, ArrayRef<Stmt *> statements);
+  /// An expression, whose value is that of the last statement.
+  Expr *evaluate(ArrayRef<Stmt *> statements, QualType type);
   /// `do body while (0)`, which a `continue` leaves.
   Stmt *once(Stmt *body);
   /// Runs the result of `body` for each index below `count`.
@@ -43,6 +45,7 @@ public:
   Expr *integer(int64_t value, QualType type);
   Expr *size(int64_t value) { return integer(value, context.LongTy); }
   Expr *zero(QualType type);
+  Expr *text(StringRef value);
   Expr *sizeOf(QualType type);
   /// The result has the type of `left`, except for a comparison.
   Expr *binary(BinaryOperatorKind kind, Expr *left, Expr *right);
@@ -63,8 +66,14 @@ public:
   /// Appends the evaluation of `value` to `statements`, and names its result.
   Expr *save(Expr *value, Stmts &statements);
 
-  /// The address of a new function of two addresses.
-  Expr *defineHelper(llvm::function_ref<Stmts(Expr *, Expr *)> body);
+  /// A helper is a function of two addresses.
+  using HelperBody = llvm::function_ref<Stmts(Expr *, Expr *)>;
+  FunctionDecl *declareHelper();
+  void defineHelper(FunctionDecl *function, HelperBody body);
+  /// The address of a new one.
+  Expr *defineHelper(HelperBody body);
+  Expr *pointerTo(FunctionDecl *function);
+  Expr *call(const Twine &symbol, ArrayRef<Expr *> arguments, QualType result);
 
   /// A marker, whose number is then `getLastMarker`.
   Expr *mark(marker::Record record, ArrayRef<Expr *> arguments = {},
@@ -94,8 +103,6 @@ public:
 private:
   FunctionDecl *declareFunction(const Twine &symbol, QualType result,
                                 ArrayRef<QualType> parameters);
-  Expr *pointerTo(FunctionDecl *function);
-  Expr *call(const Twine &symbol, ArrayRef<Expr *> arguments, QualType result);
 
   marker::Table &markers;
   unsigned helperCount = 0;

@@ -13,7 +13,11 @@ add_library(OmpSimtClangFrontend STATIC
   LambdaNames.cpp
   LoopNest.cpp
   Loops.cpp
+  MapClauses.cpp
   MapErrors.cpp
+  MapItems.cpp
+  Mappers.cpp
+  Places.cpp
   PragmaWatcher.cpp
   Privates.cpp
   Reductions.cpp

@@ -146,8 +146,12 @@ void Construct::checkClauses() {
             llvm::any_of(clause->children(), [&](Stmt *item) {
               return getVariable(cast<Expr>(item)) == capture.getCapturedVar();
             }))
-          refuse("Clang would lose the result; add 'map(tofrom: " +
-                     capture.getCapturedVar()->getName() + ")'",
+          refuse("Clang would lose the result; " +
+                     (isa<OMPCapturedExprDecl>(capture.getCapturedVar())
+                          ? "use a local variable for the member"
+                          : ("add 'map(tofrom: " +
+                             capture.getCapturedVar()->getName() + ")'")
+                                .str()),
                  clause->getBeginLoc());
   if (has(OMPD_dispatch) || has(OMPD_metadirective))
     refuse("'" + getOpenMPDirectiveName(leaves.back()) +

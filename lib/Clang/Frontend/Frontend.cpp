@@ -114,8 +114,6 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
     }
     if (found.hasDeviceCode)
       found.interface.readConstants(module);
-    if (found.callsRuntime)
-      mlir::omp_simt::repairReferenceMembers(module);
     llvm::raw_string_ostream stream(found.entries);
     llvm::WriteBitcodeToFile(list, stream);
     return llvm::PreservedAnalyses::none();

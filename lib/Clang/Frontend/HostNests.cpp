@@ -69,10 +69,8 @@ static Expr *finish(Builder &make, OMPLoopDirective *directive,
   for (Expr *name : directive->counters().take_front(level))
     scratch.push_back(
         make.privateAs(getVariable(name), make.twin(getVariable(name))));
-  Stmt *run = make.block(make.scope(scratch, nest.runEmpty(0, level + 1)));
-  return new (make.context)
-      StmtExpr(cast<CompoundStmt>(run), make.context.VoidTy, make.location,
-               make.location, /*TemplateDepth=*/0);
+  return make.evaluate(make.scope(scratch, nest.runEmpty(0, level + 1)),
+                       make.context.VoidTy);
 }
 
 void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive) {

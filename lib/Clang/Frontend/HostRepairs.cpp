@@ -2,6 +2,8 @@
 
 #include "HostRepairs.h"
 
+#include "clang/Sema/Sema.h"
+
 using namespace omp_simt;
 
 /// Sema drops a directive whose loops it cannot count, at times without a word.
@@ -44,29 +46,36 @@ class HostRepairer : public DefinitionConsumer {
       checkForLostLoops(function, loops);
   }
 
+  void InitializeSema(Sema &current) override {
+    make.emplace(current.Context, noMarkers);
+    mappers.emplace(*make, current.getASTConsumer());
+  }
+
   void repair(OMPExecutableDirective *directive) {
     auto *loop = dyn_cast<OMPLoopDirective>(directive);
-    bool isTarget =
-        isOpenMPTargetExecutionDirective(directive->getDirectiveKind());
-    if (!loop && !isTarget)
+    OpenMPDirectiveKind kind = directive->getDirectiveKind();
+    bool isTarget = isOpenMPTargetExecutionDirective(kind);
+    bool maps = isTarget || isOpenMPTargetDataManagementDirective(kind);
+    if (!loop && !maps)
       return;
     CapturedDecl *region =
         directive->getInnermostCapturedStmt()->getCapturedDecl();
     if (region->isDependentContext())
       return;
-    Builder make(region->getASTContext(), noMarkers);
-    make.owner = region;
-    make.location = directive->getBeginLoc();
+    make->owner = region;
+    make->location = directive->getBeginLoc();
     if (loop)
-      repairNest(make, loop);
+      repairNest(*make, loop);
     // Clang names a kernel after that function, and crashes without one.
     if (isTarget && !region->getNonClosureContext())
-      reportError(make.context, make.location,
+      reportError(make->context, make->location,
                   "a lambda with a target region must be in a function");
-    else if (isTarget)
-      completeMaps(*sema, make, directive);
+    else if (maps)
+      replaceMapClauses(*make, *mappers, directive);
   }
 
+  std::optional<Builder> make;
+  std::optional<Mappers> mappers;
   marker::Table noMarkers;
   llvm::DenseSet<OMPExecutableDirective *> done;
 };

@@ -5,6 +5,7 @@
 #define OMP_SIMT_LIB_CLANG_FRONTEND_HOSTREPAIRS_H
 
 #include "Definitions.h"
+#include "MapItems.h"
 
 namespace omp_simt {
 
@@ -12,8 +13,9 @@ namespace omp_simt {
 /// and run the others in order.
 void repairNest(Builder &make, OMPLoopDirective *directive);
 
-/// Adds the maps that OpenMP implies for `this` and for closures.
-void completeMaps(Sema &sema, Builder &make, OMPExecutableDirective *target);
+/// Makes a device construct list its items for our runtime.
+void replaceMapClauses(Builder &make, Mappers &mappers,
+                       OMPExecutableDirective *directive);
 
 /// Applies both to each directive, and refuses what Clang would get wrong.
 std::unique_ptr<ASTConsumer> createHostRepairer();

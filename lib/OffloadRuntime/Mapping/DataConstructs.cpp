@@ -72,13 +72,6 @@ OMP_SIMT_EXPORT void ompSimtUseDevice(MapList *list, int64_t slot,
   }
 }
 
-static void move(DataFunction function, const SourceLocation *location,
-                 int64_t device, MapEntries &entries) {
-  function(location, device, static_cast<int32_t>(entries.types.size()),
-           entries.bases.data(), entries.pointers.data(), entries.sizes.data(),
-           entries.types.data(), entries.names.data(), nullptr);
-}
-
 static void run(DataFunction function, const SourceLocation *location,
                 int64_t device, DataRegion *list) {
   bool begins = function == __tgt_target_data_begin_mapper;
@@ -96,7 +89,7 @@ static void run(DataFunction function, const SourceLocation *location,
                     nullptr, nullptr);
 
   auto moveAll = [&] {
-    move(function, location, list->device->getNumber(), *list->entries);
+    list->entries->pass(function, location, list->device->getNumber());
   };
   begins ? moveAll() : list->entries->keepingDescriptors(moveAll);
   for (Range block : list->entries->blocks)

@@ -1,4 +1,4 @@
-// Joins pieces of storage into the blocks that libomptarget allocates.
+// Adds a Fortran construct's attachments and parameters to its blocks.
 
 #include "MapEntries.h"
 
@@ -8,106 +8,11 @@
 using namespace omp_simt;
 using namespace omp_simt::omptarget;
 
-using Piece = Storage::Piece;
-
-static constexpr int64_t kCopying = kMapMotion | MapAlways;
-
-void MapArrays::add(const void *base, Range range, int64_t type,
-                    const char *name) {
-  bases.push_back(const_cast<void *>(base));
-  pointers.push_back(range.begin);
-  sizes.push_back(range.size());
-  types.push_back(type);
-  names.push_back(const_cast<char *>(name));
-}
-
-void MapArrays::addLiteral(void *value, const char *name) {
-  add(value, Range::at(value, sizeof(value)), kMapIsParameter | kMapIsLiteral,
-      name);
-}
-
-KernelArguments MapArrays::replace(KernelArguments arguments) {
-  arguments.count = types.size();
-  arguments.bases = bases.data();
-  arguments.pointers = pointers.data();
-  arguments.sizes = sizes.data();
-  arguments.types = types.data();
-  arguments.names = names.data();
-  arguments.mappers = nullptr;
-  return arguments;
-}
-
 MapList *omp_simt::findMapList(uint32_t count, void *const *bases,
                                const int64_t *types) {
   return count && (types[count - 1] & kMapIsReturned)
              ? static_cast<MapList *>(bases[count - 1])
              : nullptr;
-}
-
-/// Of sorted pieces, joins the neighbours that are copied alike.
-static std::span<Piece> joinAlike(std::span<Piece> pieces) {
-  size_t last = 0;
-  for (const Piece &piece : pieces.subspan(1)) {
-    Piece &joined = pieces[last];
-    if (piece.range.begin > joined.range.end ||
-        (piece.flags ^ joined.flags) & kCopying) {
-      pieces[++last] = piece;
-      continue;
-    }
-    joined.range.end = std::max(joined.range.end, piece.range.end);
-    joined.flags |= piece.flags;
-  }
-  return pieces.first(last + 1);
-}
-
-/// libomptarget copies a member in if its block is new, and out if it goes.
-void MapEntries::addBlock(std::span<Piece> pieces) {
-  if (list.construct != MapConstruct::Target &&
-      std::ranges::all_of(pieces, &Piece::isOnlyPath))
-    return;
-  pieces = joinAlike(pieces);
-  Range block = pieces.front().range;
-  for (const Piece &piece : pieces)
-    block.end = std::max(block.end, piece.range.end);
-  int64_t flags = 0;
-  for (const Piece &piece : pieces)
-    flags |= piece.flags &
-             (kMapModifiers |
-              (piece.range.contains(block) ? kCopying | MapImplicit : 0));
-
-  // The number serves only to align the block as it is on the host.
-  int64_t memberOf = std::min<int64_t>(types.size() + 1, 0xffff)
-                     << kMapMemberShift;
-  blocks.push_back(block);
-  add(block.begin, block, flags, pieces.front().name);
-  for (const Piece &piece : pieces)
-    if (piece.flags & kCopying & ~flags)
-      add(block.begin, piece.range,
-          (piece.flags & kCopying) | (flags & (MapDelete | MapHold)) | memberOf,
-          piece.name);
-}
-
-/// Pieces share a block if they overlap, or lie in one object.
-void MapEntries::addBlocks(Storage &storage) {
-  std::ranges::sort(storage.pieces, {},
-                    [](const Piece &piece) { return piece.range.begin; });
-  std::ranges::sort(storage.objects, {}, &Range::begin);
-  auto object = storage.objects.begin();
-  std::span<Piece> rest = storage.pieces;
-  while (!rest.empty()) {
-    size_t count = 0;
-    for (char *end = nullptr; count < rest.size(); ++count) {
-      Range range = rest[count].range;
-      if (count && range.begin >= end)
-        break;
-      end = std::max(end, range.end);
-      for (; object != storage.objects.end() && object->begin < range.end;
-           ++object)
-        end = std::max(end, object->end);
-    }
-    addBlock(rest.first(count));
-    rest = rest.subspan(count);
-  }
 }
 
 Range MapEntries::findMapped(Range range) const {
@@ -129,7 +34,7 @@ MapEntries::MapEntries(MapList &list, DeviceData device)
             piece.flags & (kMapMotion | MapPresent), piece.name);
     return;
   }
-  addBlocks(storage);
+  addBlocks(storage.pieces, storage.objects, list.construct);
   if (list.construct == MapConstruct::Exit)
     return;
   // libomptarget passes over one whose pointer or target is not present, and

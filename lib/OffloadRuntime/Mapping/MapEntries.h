@@ -5,23 +5,9 @@
 
 #include "Storage.h"
 
-#include "OffloadRuntime/Libomptarget.h"
-
-#include <span>
-
 namespace omp_simt {
 
-struct MapArrays {
-  void add(const void *base, Range range, int64_t type, const char *name);
-  void addLiteral(void *value, const char *name);
-  /// Gives `arguments` these in place of its own.
-  omptarget::KernelArguments replace(omptarget::KernelArguments arguments);
-
-  std::vector<void *> bases, pointers, names;
-  std::vector<int64_t> sizes, types;
-};
-
-class MapEntries : public MapArrays {
+class MapEntries : public BlockEntries {
 public:
   MapEntries(MapList &list, DeviceData device);
 
@@ -36,12 +22,7 @@ public:
   /// mapped them. At each `from`, libomptarget would put the old ones back.
   void keepingDescriptors(absl::FunctionRef<void()> move) const;
 
-  /// The allocations, in ascending order.
-  std::vector<Range> blocks;
-
 private:
-  void addBlock(std::span<Storage::Piece> pieces);
-  void addBlocks(Storage &storage);
   /// The first bytes of `range` that the device will have, if it is known.
   Range findMapped(Range range) const;
   bool hasDescriptorOnDevice(const MapItem &item) const;

@@ -23,10 +23,8 @@ void MapList::moveToCopy(Descriptor &descriptor) {
 }
 
 void MapList::add(MapItem item) {
-  // A mapper's item moves only in the directions that both clauses name.
   if (outerFlags != -1)
-    item.flags = (item.flags & (outerFlags | ~kMapMotion) & ~MapImplicit) |
-                 (outerFlags & (kMapModifiers | MapAlways));
+    item.flags = combineWithOuter(item.flags, outerFlags);
   if ((item.flags & MapPrivate) && (item.flags & MapTo)) {
     moveToCopy(item.whole.descriptor);
     item.section = item.whole;

@@ -3,9 +3,7 @@
 #ifndef OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_MAPLIST_H
 #define OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_MAPLIST_H
 
-#include "Objects.h"
-
-#include "omp-simt/OffloadRuntime/MapCalls.h"
+#include "BlockEntries.h"
 
 #include <deque>
 #include <memory>
@@ -14,10 +12,6 @@ namespace omp_simt {
 
 class MapList;
 using Mapper = void (*)(MapList *list, char *element);
-
-inline constexpr int64_t kMapMotion = MapTo | MapFrom;
-inline constexpr int64_t kMapModifiers =
-    MapDelete | MapClose | MapPresent | MapHold;
 
 struct MapItem {
   Object whole;

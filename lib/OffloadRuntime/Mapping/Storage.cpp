@@ -235,7 +235,7 @@ Storage StorageFinder::run() {
     addItem(list.items[i]);
   std::vector<Range> named;
   named.reserve(storage.pieces.size());
-  for (const Storage::Piece &piece : storage.pieces)
+  for (const Piece &piece : storage.pieces)
     named.push_back(piece.range);
   // Mappers add items. They also say all that is mapped of their objects.
   for (size_t i = clauseItems; i < list.items.size(); ++i)
@@ -252,7 +252,7 @@ Storage StorageFinder::run() {
   }
   // A construct changes the reference count of a block once.
   if (!isKernel && list.construct != MapConstruct::Update)
-    for (const Storage::Piece &piece : storage.pieces)
+    for (const Piece &piece : storage.pieces)
       if (Range block = device.findBlock(piece.range);
           block.contains(piece.range))
         storage.objects.push_back(block);

@@ -9,14 +9,6 @@
 namespace omp_simt {
 
 struct Storage {
-  struct Piece {
-    Range range;
-    int64_t flags;
-    const char *name;
-    /// A descriptor on the way to an item. A data construct maps it only beside
-    /// other parts of its object, which a kernel can then still map whole.
-    bool isOnlyPath = false;
-  };
   struct Attachment {
     Range pointer, target;
     const char *name;

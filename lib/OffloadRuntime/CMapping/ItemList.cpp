@@ -1,0 +1,77 @@
+// Follows each item to its bytes, through its dimensions and its mapper.
+
+#include "ItemList.h"
+
+#include "OffloadRuntime/Registry.h"
+
+#include <algorithm>
+#include <utility>
+
+using namespace omp_simt;
+
+void ItemList::forEachElement(char *first,
+                              std::span<const Dimension> dimensions,
+                              absl::FunctionRef<void(char *)> visit) {
+  if (dimensions.empty())
+    return visit(first);
+  for (int64_t index = 0; index < dimensions.front().count; ++index)
+    forEachElement(first + index * dimensions.front().stride,
+                   dimensions.subspan(1), visit);
+}
+
+void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
+  Dimensions shape = std::exchange(dimensions, {});
+  if (outer)
+    element.flags = combineWithOuter(element.flags, outer->flags);
+  if (void **link = element.flags & MapIfLinked
+                        ? Registry::get().findLinkPointer(element.base)
+                        : nullptr)
+    attach(reinterpret_cast<char *>(link), element.range.begin);
+
+  Piece whole = element;
+  for (auto [count, stride] : shape)
+    whole.range.end += (count - 1) * stride;
+  if (std::ranges::any_of(shape, [](Dimension each) { return each.count < 1; }))
+    whole.range.end = whole.range.begin;
+  if (slot >= 0)
+    parameters.emplace_back(slot, whole);
+  if (whole.range.empty())
+    return pieces.push_back(whole);
+
+  while (!mapper && !shape.empty() &&
+         (shape.back().count == 1 ||
+          shape.back().stride == element.range.size())) {
+    element.range.end += (shape.back().count - 1) * shape.back().stride;
+    shape.pop_back();
+  }
+  // The gaps between the elements only get storage.
+  whole.flags &= ~(kMapMotion | MapAlways);
+  if (whole.range.size() != element.range.size())
+    pieces.push_back(whole);
+  else if (mapper)
+    objects.push_back(whole.range);
+  int64_t bytes = element.range.size();
+  forEachElement(element.range.begin, shape, [&](char *address) {
+    element.range = Range::at(address, bytes);
+    mapper ? pending.push_back({mapper, element}) : pieces.push_back(element);
+  });
+}
+
+void ItemList::attach(char *pointer, char *target) {
+  attachments.push_back({pointer, *reinterpret_cast<char **>(pointer), target});
+}
+
+void ItemList::addCopy(int64_t slot, Range original) {
+  copies.push_back({slot, original, {original.begin, original.end}});
+}
+
+void ItemList::finish() {
+  // A mapper may lead along a long list.
+  while (!pending.empty()) {
+    auto [mapper, element] = pending.back();
+    pending.pop_back();
+    outer = &element;
+    mapper(this, element.range.begin);
+  }
+  outer = nullptr;
+}

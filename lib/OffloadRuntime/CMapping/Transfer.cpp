@@ -1,0 +1,306 @@
+// Hands a C construct's blocks to libomptarget, and attaches its pointers.
+
+#include "Transfer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <link.h>
+#include <unordered_set>
+
+using namespace omp_simt;
+using namespace omp_simt::omptarget;
+
+/// Any position makes an entry a member's, which changes no reference count.
+static constexpr int64_t kUncounted = int64_t{0xffff} << kMapMemberShift;
+
+Transfer *Transfer::find(uint32_t count, void *const *bases,
+                         const int64_t *sizes) {
+  for (uint32_t index = count; index-- > 0;)
+    if (reinterpret_cast<intptr_t>(bases[index]) == kItemListBase &&
+        sizes[index] > int64_t{sizeof(void *)})
+      return static_cast<Transfer *>(
+          reinterpret_cast<ItemList *>(sizes[index]));
+  return nullptr;
+}
+
+/// Unified memory is its own copy.
+bool Transfer::isPresent(const void *address) const {
+  char *copy = device->translate(address);
+  return copy && copy != address;
+}
+
+static bool isReadOnly(void *address) {
+  auto holds = [](dl_phdr_info *object, size_t, void *wanted) -> int {
+    uintptr_t offset = reinterpret_cast<uintptr_t>(wanted) - object->dlpi_addr;
+    return std::ranges::any_of(
+        std::span(object->dlpi_phdr, object->dlpi_phnum), [&](auto &segment) {
+          return (segment.p_type == PT_GNU_RELRO ||
+                  (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W))) &&
+                 offset - segment.p_vaddr < segment.p_memsz;
+        });
+  };
+  return dl_iterate_phdr(holds, address);
+}
+
+/// Adds `piece`, of which the sorted `holes` only get storage.
+static void addAround(std::vector<Piece> &pieces, Piece piece,
+                      std::span<const Range> holes) {
+  Range rest = piece.range;
+  if (!holes.empty()) {
+    pieces.push_back(piece);
+    pieces.back().flags &= ~(kMapMotion | MapAlways);
+  }
+  for (Range hole : holes) {
+    piece.range = {rest.begin, std::min(hole.begin, rest.end)};
+    if (piece.range.size() > 0)
+      pieces.push_back(piece);
+    rest.begin = std::max(rest.begin, hole.end);
+  }
+  piece.range = rest;
+  if (holes.empty() || rest.size() > 0)
+    pieces.push_back(piece);
+}
+
+/// An implicit item yields to what is on the device, and to the clauses that
+/// name parts of its variable.
+void Transfer::settlePieces() {
+  for (Piece piece : std::exchange(pieces, {})) {
+    std::vector<Range> named;
+    if (piece.flags & MapImplicit) {
+      auto own = std::ranges::find_if(parameters, [&](const auto &each) {
+        return (each.second.flags & MapImplicit) &&
+               each.second.range.contains(piece.range);
+      });
+      for (const auto &[slot, part] : parameters)
+        if (own != parameters.end() && slot == own->first &&
+            !(part.flags & MapImplicit) && part.range.overlaps(piece.range))
+          named.push_back(part.range);
+      std::ranges::sort(named, {}, &Range::begin);
+      // A member that does not fit its object's block must be an error.
+      if (std::ranges::any_of(objects, [&](Range object) {
+            return object.contains(piece.range) &&
+                   !piece.range.contains(object);
+          }))
+        piece.flags &= ~MapImplicit;
+      if (!piece.range.empty())
+        piece.range = device->narrow(piece.range);
+    }
+    if ((piece.flags & MapFrom) && isReadOnly(piece.range.begin))
+      piece.flags &= ~MapFrom;
+    addAround(pieces, piece, named);
+  }
+  // The parts of an object may have entered one by one.
+  if (construct == MapConstruct::Exit)
+    objects.clear();
+  // A construct changes the reference count of a block once.
+  if (construct != MapConstruct::Target && construct != MapConstruct::Update)
+    for (const Piece &piece : pieces)
+      if (Range block = device->findBlock(piece.range);
+          block.contains(piece.range))
+        objects.push_back(block);
+}
+
+ItemList::Copy *Transfer::findCopy(char *address) {
+  auto found = std::ranges::find_if(copies, [&](const Copy &copy) {
+    return copy.original.contains(Range::at(address, sizeof(void *)));
+  });
+  return found == copies.end() ? nullptr : &*found;
+}
+
+/// Keeps those whose pointers the device will have.
+void Transfer::selectAttachments() {
+  if (attachments.empty())
+    return;
+  BlockEntries mapped;
+  std::vector<Piece> parts = pieces;
+  mapped.addBlocks(parts, objects, construct);
+  std::unordered_set<char *> seen;
+  std::erase_if(attachments, [&](const Attachment &each) {
+    auto block =
+        std::ranges::upper_bound(mapped.blocks, each.pointer, {}, &Range::end);
+    return !seen.insert(each.pointer).second ||
+           !((block != mapped.blocks.end() && block->begin <= each.pointer) ||
+             findCopy(each.pointer) || isPresent(each.pointer));
+  });
+}
+
+/// An attached pointer keeps its value on both sides.
+std::vector<Piece> Transfer::avoidPointers(Attachments &attached,
+                                           bool isEntry) const {
+  std::vector<Piece> parts;
+  for (Piece piece : pieces) {
+    bool isEager =
+        (piece.flags & MapAlways) || construct == MapConstruct::Update;
+    // A kernel, or Fortran, may have freed the block that was here.
+    if (isEntry && !attached.find(piece.range).empty() &&
+        !isPresent(piece.range.begin))
+      attached.forget(piece.range);
+    if (isEntry && isEager && (piece.flags & MapTo))
+      attached.forgetDangling(piece.range);
+    if (!isEntry && construct != MapConstruct::Exit)
+      piece.flags &= ~MapPresent;
+    addAround(parts, piece,
+              piece.flags & kMapMotion ? attached.find(piece.range)
+                                       : std::vector<Range>());
+  }
+  return parts;
+}
+
+BlockEntries Transfer::describe(Attachments &attached, bool isEntry) {
+  std::vector<Piece> parts = avoidPointers(attached, isEntry);
+  auto empty = std::ranges::partition(
+      parts, [](const Piece &piece) { return !piece.range.empty(); });
+  BlockEntries entries;
+  entries.addBlocks({parts.begin(), empty.begin()}, objects, construct);
+  // Such a section stands for the block that it lies in.
+  for (const Piece &piece : empty)
+    entries.add(piece.base, piece.range,
+                piece.flags & (kMapModifiers | MapImplicit), piece.name);
+  return entries;
+}
+
+/// OpenMP attaches a pointer if it or its target is new. One that still has the
+/// host's value could only fault, so it is attached too.
+void Transfer::attachOne(Attachments &attached, const Attachment &attachment,
+                         char *value, bool isNew) {
+  auto [pointer, onHost, target] = attachment;
+  if (Copy *copy = findCopy(pointer)) {
+    std::memcpy(&copy->bytes[pointer - copy->original.begin],
+                static_cast<void *>(&value), sizeof(value));
+    return;
+  }
+  if (!isPresent(pointer) || (!isNew && attached.contains(pointer)))
+    return;
+  char *former = onHost;
+  if (!isNew)
+    omp_target_memcpy(static_cast<void *>(&former), device->translate(pointer),
+                      sizeof(former), 0, 0, omp_get_num_devices(),
+                      device->getNumber());
+  if (former == onHost)
+    attached.attach(pointer, value, target);
+}
+
+void Transfer::enter(Location location) {
+  if (construct != MapConstruct::Target) {
+    settlePieces();
+    selectAttachments();
+  }
+  // No other thread may find a block whose pointers are not yet attached.
+  std::optional<Attachments> attached(*device);
+  BlockEntries entries = describe(*attached, /*isEntry=*/true);
+  if (attachments.empty())
+    attached.reset();
+  size_t firstLookUp = entries.types.size();
+  std::vector<bool> isNew;
+  for (auto [pointer, value, target] : attachments) {
+    isNew.push_back(!isPresent(pointer) || !isPresent(target));
+    entries.add(value, Range::at(target, 0), kMapIsReturned | kUncounted,
+                nullptr);
+  }
+  entries.pass(__tgt_target_data_begin_mapper, location, device->getNumber());
+  for (size_t i = 0; i < attachments.size(); ++i) {
+    auto [pointer, onHost, target] = attachments[i];
+    auto *value = static_cast<char *>(entries.bases[firstLookUp + i]);
+    // libomptarget takes null for the copy of a target that has none.
+    if (value != onHost && reinterpret_cast<intptr_t>(value) != onHost - target)
+      attachOne(*attached, attachments[i], value, isNew[i]);
+  }
+  if (construct != MapConstruct::Target)
+    for (Range block : entries.blocks)
+      device->remember(block);
+}
+
+void Transfer::exit(Location location) {
+  if (construct == MapConstruct::Exit)
+    settlePieces();
+  std::optional<Attachments> attached(*device);
+  BlockEntries entries = describe(*attached, /*isEntry=*/false);
+  std::vector<Range> withPointers;
+  for (const std::vector<Range> *ranges : {&entries.blocks, &objects})
+    for (Range range : *ranges)
+      for (Range pointer : attached->find(range))
+        withPointers.push_back(pointer);
+  if (withPointers.empty())
+    attached.reset();
+  entries.pass(__tgt_target_data_end_mapper, location, device->getNumber());
+  for (Range pointer : withPointers)
+    if (!isPresent(pointer.begin))
+      attached->forget(pointer);
+  if (construct != MapConstruct::Target)
+    for (Range block : entries.blocks)
+      device->review(block);
+}
+
+void Transfer::update(Location location) {
+  settlePieces();
+  MapArrays entries;
+  {
+    Attachments attached(*device);
+    for (const Piece &piece : avoidPointers(attached, /*isEntry=*/true))
+      if (piece.flags & kMapMotion)
+        entries.add(piece.range.begin, piece.range,
+                    piece.flags & (kMapMotion | MapPresent), piece.name);
+  }
+  entries.pass(__tgt_target_data_update_mapper, location, device->getNumber());
+}
+
+/// The compiler's own entry serves for a variable that no item names.
+void Transfer::addDefaultMaps(const KernelArguments &arguments) {
+  for (int64_t index = 0, slot = 0; index < arguments.count; ++index) {
+    int64_t type = arguments.types[index];
+    if (!(type & kMapIsParameter))
+      continue;
+    if (!(type & (kMapIsLiteral | kMapIsPrivate | kMapIsPointerAndObject)) &&
+        arguments.sizes[index] &&
+        !std::ranges::count(copies, slot, &Copy::slot) &&
+        std::ranges::none_of(parameters,
+                             [&](auto &each) { return each.first == slot; }))
+      addItem({Range::at(arguments.pointers[index], arguments.sizes[index]),
+               type & (kMapMotion | MapAlways | MapImplicit), nullptr},
+              slot, nullptr);
+    ++slot;
+  }
+}
+
+MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
+  addDefaultMaps(arguments);
+  settlePieces();
+  selectAttachments();
+  BlockEntries entries;
+  if (attachments.empty()) {
+    Attachments attached(*device);
+    entries = describe(attached, /*isEntry=*/true);
+  }
+  for (int64_t index = 0, slot = 0; index < arguments.count; ++index) {
+    if (!(arguments.types[index] & kMapIsParameter))
+      continue;
+    auto copy = std::ranges::find(copies, slot, &Copy::slot);
+    const Piece *part = nullptr;
+    for (const auto &[owner, piece] : parameters)
+      if (owner == slot && (!part || piece.range.size() > part->range.size()))
+        part = &piece;
+    ++slot;
+    if (copy != copies.end())
+      entries.add(copy->bytes.data(),
+                  Range::at(copy->bytes.data(), std::ssize(copy->bytes)),
+                  kMapIsParameter | kMapIsPrivate | MapTo, nullptr);
+    else if (part)
+      entries.add(arguments.bases[index], part->range,
+                  kMapIsParameter | MapImplicit, part->name);
+    else
+      entries.add(arguments.bases[index],
+                  Range::at(arguments.pointers[index], arguments.sizes[index]),
+                  arguments.types[index],
+                  arguments.names ? static_cast<char *>(arguments.names[index])
+                                  : nullptr);
+  }
+  return std::move(entries);
+}
+
+void Transfer::around(Location location, absl::FunctionRef<void()> launch) {
+  if (attachments.empty())
+    return launch();
+  enter(location);
+  launch();
+  exit(location);
+}

@@ -1,0 +1,64 @@
+// Joins pieces of storage into the blocks that libomptarget allocates.
+
+#ifndef OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_BLOCKENTRIES_H
+#define OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_BLOCKENTRIES_H
+
+#include "Objects.h"
+
+#include "OffloadRuntime/Libomptarget.h"
+
+#include "omp-simt/OffloadRuntime/MapCalls.h"
+
+#include <span>
+
+namespace omp_simt {
+
+inline constexpr int64_t kMapMotion = MapTo | MapFrom;
+inline constexpr int64_t kMapModifiers =
+    MapDelete | MapClose | MapPresent | MapHold;
+
+/// A mapper's item moves only in the directions that both clauses name.
+inline int64_t combineWithOuter(int64_t flags, int64_t outer) {
+  return (flags & (outer | ~kMapMotion) & ~MapImplicit) |
+         (outer & (kMapModifiers | MapAlways));
+}
+
+struct Piece {
+  Range range;
+  int64_t flags;
+  const char *name;
+  /// A descriptor on the way to an item. A data construct maps it only beside
+  /// other parts of its object, which a kernel can then still map whole.
+  bool isOnlyPath = false;
+  /// A C pointer from here to the piece finds it too.
+  char *base = nullptr;
+};
+
+struct MapArrays {
+  void add(const void *base, Range range, int64_t type, const char *name);
+  void addLiteral(void *value, const char *name);
+  /// Gives `arguments` these in place of its own.
+  omptarget::KernelArguments replace(omptarget::KernelArguments arguments);
+  void pass(omptarget::DataFunction function,
+            const omptarget::SourceLocation *location, int device);
+
+  std::vector<void *> bases, pointers, names;
+  std::vector<int64_t> sizes, types;
+};
+
+class BlockEntries : public MapArrays {
+public:
+  /// Pieces share a block if they overlap, or lie in one of `objects`.
+  void addBlocks(std::span<Piece> pieces, std::span<Range> objects,
+                 MapConstruct construct);
+
+  /// The allocations, in ascending order.
+  std::vector<Range> blocks;
+
+private:
+  void addBlock(std::span<Piece> pieces, char *base);
+};
+
+} // namespace omp_simt
+
+#endif // OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_BLOCKENTRIES_H
