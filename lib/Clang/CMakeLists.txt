@@ -2,6 +2,7 @@ omp_simt_add_library(Clang
   Constructs.cpp
   DeviceVariables.cpp
   HostEntries.cpp
+  HostFallback.cpp
   ImportClang.cpp
   Kernels.cpp
   LibraryCalls.cpp

@@ -62,6 +62,9 @@ private:
 /// For either side, before any pass.
 void repairAtomicCompare(llvm::Module &code);
 
+/// Gives each target region of the host's `code` a team of its own.
+void repairHostFallback(llvm::Module &code);
+
 /// No LLVM pass may have run on `code`. Returns null after an error.
 OwningOpRef<ModuleOp> importClang(std::unique_ptr<llvm::Module> code,
                                   const marker::Table &markers,

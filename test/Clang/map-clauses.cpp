@@ -53,6 +53,8 @@ struct Vector {
 };
 #pragma omp declare mapper(Vector v) map(v, v.data[ : v.size])
 #pragma omp declare mapper(first : Vector v) map(to : v.data[ : 1])
+#pragma omp declare mapper(odd : Vector v)                                     \
+    map(iterator(i = 0 : v.size), tofrom : v.data[2 * i + 1])
 
 struct Node {
   int value;
@@ -124,6 +126,10 @@ static void sections(int two) {
     map(iterator(i = 0 : two), tofrom : rows[i][2 : 2])
   rows[1][3] = rows[0][2];
   EXPECT(block[2][3] == 10);
+  Vector vector{two, line};
+#pragma omp target map(mapper(odd), tofrom : vector)
+  vector.data[3] = vector.data[1];
+  EXPECT(line[3] == 1);
 }
 
 int main(int argc, char **argv) {

@@ -102,6 +102,7 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
     found.interface.read(module);
     found.interface.registerPrivateVariables(module);
     mlir::omp_simt::repairAtomicCompare(module);
+    mlir::omp_simt::repairHostFallback(module);
     found.callsRuntime = llvm::any_of(module, [](llvm::Function &function) {
       return function.getName().starts_with("omp_") ||
              function.getName().starts_with("__tgt_");

@@ -79,6 +79,12 @@ static Stmts iterate(Builder &make, OMPIteratorExpr *iterators, unsigned level,
     return body;
   body = iterate(make, iterators, level + 1, body);
   OMPIteratorHelperData &helper = iterators->getHelper(level);
+  // Those of a mapper were made in the scope around it.
+  for (Decl *variable : {iterators->getIteratorDecl(level),
+                         static_cast<Decl *>(helper.CounterVD)}) {
+    variable->setDeclContext(make.owner);
+    variable->invalidateCachedLinkage();
+  }
   Expr *counter = make.name(helper.CounterVD);
   Stmt *loop = make.repeat(
       make.toInteger(helper.Upper, make.context.LongTy), [&](Expr *index) {

@@ -38,6 +38,12 @@ void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   if (whole.range.empty())
     return pieces.push_back(whole);
 
+  // An iterator may give one item several parts of an array.
+  if (Piece previous = std::exchange(lastByName[whole.name], whole);
+      previous.name && previous.base == whole.base)
+    objects.push_back({std::min(previous.range.begin, whole.range.begin),
+                       std::max(previous.range.end, whole.range.end)});
+
   while (!mapper && !shape.empty() &&
          (shape.back().count == 1 ||
           shape.back().stride == element.range.size())) {

@@ -7,6 +7,8 @@
 
 #include "absl/container/inlined_vector.h"
 
+#include <map>
+
 namespace omp_simt {
 
 class ItemList {
@@ -56,6 +58,7 @@ private:
                              absl::FunctionRef<void(char *)> visit);
 
   Dimensions dimensions;
+  std::map<const char *, Piece> lastByName;
   struct Pending {
     Mapper mapper;
     Piece element;

@@ -32,8 +32,23 @@ program parts
   call deallocated
   call swapped
   call swapped_in_module
+  call aligned
   print '(a)', 'ok'
 contains
+  ! The block starts at an address that is not aligned for all of it.
+  subroutine aligned
+    type mixed
+      integer :: a, b
+      real(8) :: c
+    end type
+    type(mixed) :: x
+    x = mixed(1, 2, 3)
+    !$omp target map(x%b, x%c)
+    x%c = x%c + x%b
+    !$omp end target
+    if (x%c /= 5) error stop 'aligned'
+  end subroutine
+
   subroutine only_in_bounds
     type(cell) :: c
     type(grid) :: g
