@@ -4,6 +4,7 @@
 #include "Steps.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Frontend/Offloading/Utility.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -21,9 +22,8 @@ void HostInterface::registerPrivateVariables(Module &code) {
         (!variable->hasLocalLinkage() && !variable->hasHiddenVisibility()))
       continue;
     if (variable->hasLocalLinkage())
-      name = renamed[variable->getName()] =
-          "ompSimtStatic" +
-          utohexstr(xxh3_64bits(utohexstr(getIdentity(code)) + name));
+      name = renamed[variable->getName()] = formatv(
+          "ompSimtStatic{0:X-}_{1:X-}", getIdentity(code), xxh3_64bits(name));
     offloading::emitOffloadingEntry(
         code, object::OFK_OpenMP, variable, name,
         code.getDataLayout().getTypeAllocSize(variable->getValueType()),

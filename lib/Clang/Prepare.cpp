@@ -96,6 +96,21 @@ static void promoteCleanupSlot(Function &function) {
   PromoteMemToReg(slot, dominators);
 }
 
+/// Clang's header mistakes zeros and infinities if the exponent is no `int`.
+static void repairScalbln(Function &function) {
+  if (!function.getName().contains("scalbln") ||
+      !function.getName().contains("$ompvariant") || function.arg_size() != 2)
+    return;
+  IRBuilder<> builder(&*function.front().getFirstNonPHIOrDbgOrAlloca());
+  Value *exponent = function.getArg(1);
+  Value *atMost = builder.CreateBinaryIntrinsic(Intrinsic::smin, exponent,
+                                                builder.getInt64(INT16_MAX));
+  exponent->replaceUsesWithIf(
+      builder.CreateBinaryIntrinsic(Intrinsic::smax, atMost,
+                                    builder.getInt64(INT16_MIN)),
+      [&](Use &use) { return use.getUser() != atMost; });
+}
+
 void mlir::omp_simt::repairAtomicCompare(llvm::Module &code) {
   for (llvm::Function &function : code)
     for (Instruction &extension :
@@ -149,6 +164,7 @@ void mlir::omp_simt::prepareForImport(llvm::Module &code,
         simplify(function.getAttributes(), code.getContext()));
     if (function.isDeclaration())
       continue;
+    repairScalbln(function);
     // SROA would carry values from one construct's threads to another's.
     if (simplifyBody(function, scope))
       promoteCleanupSlot(function);

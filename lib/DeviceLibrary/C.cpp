@@ -123,6 +123,18 @@ double cimag(_Complex double z) { return __imag__ z; }
 float crealf(_Complex float z) { return __real__ z; }
 float cimagf(_Complex float z) { return __imag__ z; }
 
+_Complex double cproj(_Complex double z) {
+  if (__builtin_isinf(__real__ z) || __builtin_isinf(__imag__ z))
+    return {__builtin_inf(), __builtin_copysign(0, __imag__ z)};
+  return z;
+}
+_Complex float cprojf(_Complex float z) {
+  return static_cast<_Complex float>(cproj(z));
+}
+
+double nan(const char * /*payload*/) { return __builtin_nan(""); }
+float nanf(const char * /*payload*/) { return __builtin_nanf(""); }
+
 int puts(const char *text) { return printf("%s\n", text); }
 
 int putchar(int character) {
@@ -215,6 +227,7 @@ char nothrow asm("_ZSt7nothrow");
 } // extern "C"
 
 namespace std {
+// NOLINTNEXTLINE(bugprone-std-namespace-modification)
 enum class align_val_t : Size {};
 } // namespace std
 // NOLINTEND(readability-identifier-naming)

@@ -75,6 +75,17 @@ static bool isIdentifier(StringRef name) {
          });
 }
 
+static bool isWideFloat(const llvm::Value *value) {
+  llvm::Type *type = value->getType()->getScalarType();
+  return type->isFloatingPointTy() && type->getScalarSizeInBits() > 64;
+}
+
+static bool hasWideFloat(const llvm::Value *value) {
+  const auto *parts = dyn_cast<llvm::ConstantAggregate>(value);
+  return parts ? llvm::any_of(parts->operand_values(), hasWideFloat)
+               : isWideFloat(value);
+}
+
 static LogicalResult checkSymbol(llvm::GlobalValue &symbol, Location loc) {
   StringRef name = symbol.getName();
   symbol.removeDeadConstantUsers();
@@ -83,6 +94,13 @@ static LogicalResult checkSymbol(llvm::GlobalValue &symbol, Location loc) {
     return emitError(locateUse(&symbol, loc))
            << "the " << (isa<llvm::Function>(symbol) ? "function" : "variable")
            << " '" << name << "' has no definition on the device";
+  if (auto *variable = dyn_cast<llvm::GlobalVariable>(&symbol);
+      variable && variable->hasInitializer() &&
+      !variable->getInitializer()->isNullValue() &&
+      hasWideFloat(variable->getInitializer()))
+    return emitError(locateUse(&symbol, loc))
+           << "the device cannot initialize a float wider than 64 bits, as in '"
+           << name << "'";
   // LLVM renames the symbols that nothing outside refers to.
   if (!symbol.isDeclaration() && !symbol.hasLocalLinkage() &&
       !name.starts_with("llvm.") && !isIdentifier(name))
@@ -91,11 +109,6 @@ static LogicalResult checkSymbol(llvm::GlobalValue &symbol, Location loc) {
            << "' is not a name that PTX allows: use letters, digits, '_' and "
               "'$', and start with no digit";
   return success();
-}
-
-static bool isWideFloat(const llvm::Value *value) {
-  llvm::Type *type = value->getType()->getScalarType();
-  return type->isFloatingPointTy() && type->getScalarSizeInBits() > 64;
 }
 
 static LogicalResult checkFunction(llvm::Function &function, Location loc) {

@@ -23,8 +23,9 @@ static FunctionNumbers replaceAddresses(ModuleOp module) {
     auto function = symbols.lookup<Function>(address.getGlobalName());
     if (!function)
       continue;
+    // In C++, an odd one would be taken for a virtual member's.
     int64_t number =
-        numbers.try_emplace(function, numbers.size() + 1).first->second;
+        numbers.try_emplace(function, 2 * (numbers.size() + 1)).first->second;
     Emitter emit(address);
     address.replaceAllUsesWith(
         emit.make<LLVM::IntToPtrOp>(address.getType(), emit.i64(number))

@@ -1,10 +1,13 @@
 // Members, mappers and sections in clauses.
 // RUN: %run-c %s -w -fopenmp-version=52 --prints='^ok$'
+// RUN: simt-clang++ -w -fopenmp-version=52 -g -fsanitize=undefined %s -o %t
+// RUN: simt-sim -- %t | grep '^ok$'
 
 #include "Inputs/expect.h"
 #include <algorithm>
 #include <numeric>
 #include <omp.h>
+#include <vector>
 
 static bool isPresent(const void *address) {
   return omp_target_is_present(address, omp_get_default_device());
@@ -132,9 +135,63 @@ static void sections(int two) {
   EXPECT(line[3] == 1);
 }
 
+static int *linked;
+#pragma omp declare target link(linked)
+
+static void kinds(int two) {
+  std::vector<int> values(4);
+  int *pointer = linked = values.data(), kept = 1, *unused = nullptr;
+  struct {
+    int count;
+  } sizes{two};
+  auto increment = [&] { kept++; };
+#pragma omp target data map(pointer[ : two < 3 ? values.size() : 1]) if (two)
+#pragma omp target data map(unused[ : *unused]) if (!two)
+#pragma omp target firstprivate(sizes)                                         \
+    map(pointer[ : sizes.count], linked[ : 4]) map(to : kept)                  \
+    defaultmap(present : pointer)
+  {
+    increment();
+    linked[3] = pointer[0] = sizes.count++;
+  }
+  EXPECT(values[0] == 2 && values[3] == 2 && sizes.count == 2 && kept == 1);
+#pragma omp target
+  increment();
+  EXPECT(kept == 2);
+
+  struct Flexible {
+    int count, values[];
+  } *flexible = reinterpret_cast<Flexible *>(pointer);
+#pragma omp target map(flexible->count, flexible->values[1 : 2])
+  flexible->values[2] += flexible->count;
+  EXPECT(values[3] == 4);
+
+  {
+#pragma omp declare mapper(decltype(sizes) s) map(to : s.count)
+  }
+#pragma omp target
+  sizes.count = 5;
+  EXPECT(sizes.count == 5);
+}
+
+/// Enough attached pointers that they are copied with their array.
+static void manyPointers() {
+  int cells[100] = {};
+  Vector vectors[100];
+  for (int i = 0; i < 100; i++)
+    vectors[i] = {1, cells + i};
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < 100; i++)
+    *vectors[i].data = ++vectors[i].size + i;
+  EXPECT(cells[99] == 101 && vectors[99].data == cells + 99 &&
+         vectors[0].size == 2);
+}
+
 int main(int argc, char **argv) {
   members();
   mappers();
   sections(argc + 1);
+  kinds(argc + 1);
+  manyPointers();
   return finish();
 }

@@ -4,6 +4,7 @@
 
 #include "Inputs/expect.h"
 #include <algorithm>
+#include <complex>
 #include <cstdint>
 #include <math.h>
 #include <memory>
@@ -64,6 +65,36 @@ static void library(int one) {
   EXPECT(sum == 111);
 }
 
+static void specialValues(int one) {
+  using Complex = std::complex<double>;
+  Complex far(-1e8, one), tiny(1e-20 * one), results[4];
+  double reals[2];
+#pragma omp target
+  {
+    results[0] = std::acos(far);
+    results[1] = std::asinh(tiny);
+    results[2] = std::sqrt(Complex(-4 * one));
+    results[3] = std::atanh(Complex(one));
+    reals[0] = nan("");
+    reals[1] = scalbln(INFINITY * double(one), -30000000000L * one);
+  }
+  EXPECT(std::abs(results[0] - std::acos(far)) < 1e-13);
+  EXPECT(std::abs(results[1] - tiny) < 1e-35 && results[2] == Complex(0, 2));
+  EXPECT(isinf(results[3].real()) && isnan(reals[0]) && isinf(reals[1]));
+}
+
+static void memberPointers(int one) {
+  struct Pair {
+    int a, b;
+    int first() { return a; }
+    int second() { return b; }
+  } pair{3, 4};
+#pragma omp target
+  pair.a = (pair.*(one ? &Pair::second : &Pair::first))() +
+           (pair.*(one ? &Pair::first : &Pair::second))();
+  EXPECT(pair.a == 7);
+}
+
 inline void genericLambdas() {
   auto scale = [](auto value) -> double {
 #pragma omp target map(value)
@@ -114,6 +145,8 @@ int main(int argc, char **argv) {
   variables(argc);
   functions(argc);
   library(argc);
+  specialValues(argc);
+  memberPointers(argc);
   genericLambdas();
   auto local = [](auto value) {
 #pragma omp target map(value)

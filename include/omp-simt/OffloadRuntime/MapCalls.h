@@ -38,6 +38,8 @@ enum MapFlag : int64_t {
   MapIfLinked = int64_t{1} << 36,
   /// The kernel's parameter is the descriptor, not the data.
   MapByDescriptor = int64_t{1} << 37,
+  /// In C: no pointer leads to the item, which is a variable or part of one.
+  MapByName = int64_t{1} << 38,
 };
 
 /// `(construct, components)` gives a list. The string has the names of the
@@ -56,22 +58,24 @@ inline constexpr const char *kMapPointerSymbol = "ompSimtMapPointer";
 /// `(list, slot, address of a pointer)` points it to the device's copy, if any.
 inline constexpr const char *kUseDeviceSymbol = "ompSimtUseDevice";
 
-/// C's list is the size of the map that has this base.
+/// C's list is the size of the map that has this base. That of `target data` is
+/// the last such that the thread has finished.
 inline constexpr int64_t kItemListBase = -4096;
-/// `(construct)` gives a list, which each of the others takes first. The last
-/// gives it back.
+/// `(construct)` gives a list, which each of the others takes first.
 inline constexpr const char *kNewItemListSymbol = "ompSimtNewItemList";
 /// `(count, stride in bytes)` for the next item, from the outside in.
 inline constexpr const char *kAddDimensionSymbol = "ompSimtAddDimension";
 /// `(first element, its size, flags, base, slot, name, mapper)`. The base is
 /// the variable, or the pointer's value, that the item is reached from.
 inline constexpr const char *kAddItemSymbol = "ompSimtAddItem";
-/// `(address, size)` of a structure whose items must keep their offsets.
+/// `(address)` of the structure around the next item. A structure's items keep
+/// their offsets.
 inline constexpr const char *kAddObjectSymbol = "ompSimtAddObject";
 /// `(address of a pointer, address in its target)`
 inline constexpr const char *kAttachSymbol = "ompSimtAttach";
 /// `(address, size, slot)` of a variable whose present bytes the kernel gets.
 inline constexpr const char *kAddCopySymbol = "ompSimtAddCopy";
+/// `()` gives the list back.
 inline constexpr const char *kFinishItemListSymbol = "ompSimtFinishItemList";
 
 /// libomptarget's functions, and what host code calls in their place.

@@ -13,6 +13,18 @@ VarDecl *omp_simt::getVariable(const Expr *expression) {
   return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
 }
 
+Variables omp_simt::getItems(const OMPClause *clause) {
+  Variables items;
+  for (const Stmt *item : clause->children()) {
+    while (isa_and_present<ArraySectionExpr, ArraySubscriptExpr, MemberExpr,
+                           UnaryOperator, ParenExpr, CastExpr>(item))
+      item = *item->child_begin();
+    if (VarDecl *variable = getVariable(cast_if_present<Expr>(item)))
+      items.insert(variable->getCanonicalDecl());
+  }
+  return items;
+}
+
 void omp_simt::forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit) {
   for (Stmts pending{root}; !pending.empty();) {
     Stmt *node = pending.pop_back_val();

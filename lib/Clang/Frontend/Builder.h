@@ -15,10 +15,14 @@ using namespace clang;
 
 using Stmts = SmallVector<Stmt *>;
 using Exprs = SmallVector<Expr *>;
+using Variables = llvm::SmallPtrSet<const VarDecl *, 4>;
 using Clauses = SmallVector<OMPClause *>;
 
 /// The variable that `expression` names, or null.
 VarDecl *getVariable(const Expr *expression);
+
+/// The variables that the items of `clause` start from.
+Variables getItems(const OMPClause *clause);
 
 /// Visits `root` and all below it, with the bodies and clauses of directives.
 /// `visit` returns whether to go below its node.

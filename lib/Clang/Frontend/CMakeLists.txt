@@ -6,6 +6,7 @@ add_library(OmpSimtClangFrontend STATIC
   Definitions.cpp
   Escapes.cpp
   Frontend.cpp
+  Globals.cpp
   HostNests.cpp
   HostRepairs.cpp
   ImplicitMaps.cpp
@@ -22,6 +23,7 @@ add_library(OmpSimtClangFrontend STATIC
   Privates.cpp
   Reductions.cpp
   Rewriter.cpp
+  StaticLocals.cpp
   UnevenNests.cpp)
 target_include_directories(OmpSimtClangFrontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(OmpSimtClangFrontend PRIVATE ${PROJECT_SOURCE_DIR}/lib)

@@ -3,11 +3,13 @@
 #include "omp-simt/Clang/Frontend.h"
 
 #include "DeclareTarget.h"
+#include "Globals.h"
 #include "HostRepairs.h"
 #include "LambdaNames.h"
 #include "MapErrors.h"
 #include "PragmaWatcher.h"
 #include "Rewriter.h"
+#include "StaticLocals.h"
 #include "Clang/ImportClang.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Basic/TargetInfo.h"
@@ -55,6 +57,7 @@ private:
     // A file without kernels keeps Clang's names.
     all.push_back(
         createLambdaNamer([this] { return watcher->hasSeenTarget(); }));
+    all.push_back(createGlobalResolver());
     all.push_back(std::move(first));
     if (!compiler.getLangOpts().OpenMPIsTargetDevice)
       all.push_back(createHostRepairer());
@@ -126,8 +129,9 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
 
 class DeviceConsumer : public DefinitionConsumer {
 public:
-  DeviceConsumer(LangOptions &options, marker::Table &markers)
-      : options(options), markers(markers) {
+  DeviceConsumer(LangOptions &options, marker::Table &markers,
+                 StaticLocals &statics)
+      : options(options), markers(markers), statics(statics) {
     // With this, the code generator leaves variables on the stack. It reads
     // the option once, and Sema would refuse reductions under it.
     options.OpenMPCUDAMode = true;
@@ -147,7 +151,10 @@ private:
     DefinitionConsumer::InitializeSema(current);
     options.OpenMPCUDAMode = false;
   }
-  void visit(Decl *definition) override { rewriter->visit(definition); }
+  void visit(Decl *definition) override {
+    statics.visit(definition);
+    rewriter->visit(definition);
+  }
   void HandleTranslationUnit(ASTContext &) override {
     for (Decl *lambda : std::exchange(rewriter->launchingLambdas, {}))
       sema->getASTConsumer().HandleTopLevelDecl(DeclGroupRef(lambda));
@@ -155,6 +162,7 @@ private:
 
   LangOptions &options;
   marker::Table &markers;
+  StaticLocals &statics;
   std::optional<Rewriter> rewriter;
 };
 
@@ -268,6 +276,11 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
   auto entries = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   entries->addFile(kEntries, 0,
                    llvm::MemoryBuffer::getMemBuffer(found.entries));
+  // Clang's own versions of `std::acos` and its like cancel. Without them the
+  // library calls C's.
+  entries->addFile(compiler->getHeaderSearchOpts().ResourceDir +
+                       "/include/openmp_wrappers/complex_cmath.h",
+                   0, llvm::MemoryBuffer::getMemBuffer(""));
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::getRealFileSystem());
   files->pushOverlay(entries);
@@ -278,13 +291,17 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
     compiler->addDependencyCollector(found.dependencies);
 
   marker::Table markers;
+  StaticLocals statics;
   auto &action = *new WithConsumer<EmitLLVMOnlyAction>(
-      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers),
+      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers,
+                                       statics),
       found);
   if (!compiler->ExecuteAction(action))
     return nullptr;
-  return mlir::omp_simt::importClang(action.takeModule(), markers,
-                                     found.interface, context);
+  std::unique_ptr<llvm::Module> code = action.takeModule();
+  statics.undefineForeign(*code);
+  return mlir::omp_simt::importClang(std::move(code), markers, found.interface,
+                                     context);
 }
 
 mlir::FailureOr<mlir::OwningOpRef<mlir::ModuleOp>>

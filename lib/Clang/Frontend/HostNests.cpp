@@ -22,9 +22,10 @@ static BinaryOperator *findOperator(Expr *expression, BinaryOperatorKind kind) {
 static SmallVector<BinaryOperator *> findCounts(OMPLoopDirective *directive) {
   SmallVector<BinaryOperator *> counts;
   BinaryOperator *outer = findOperator(directive->getLastIteration(), BO_Sub);
-  for (unsigned left = directive->getLoopsNumber(); outer && left > 1; --left)
-    if ((outer = findOperator(outer->getLHS(), BO_Mul)))
-      counts.push_back(findOperator(outer->getRHS(), BO_Div));
+  for (unsigned left = directive->getLoopsNumber(); outer && left > 1; --left) {
+    outer = findOperator(outer->getLHS(), BO_Mul);
+    counts.push_back(outer ? findOperator(outer->getRHS(), BO_Div) : nullptr);
+  }
   counts.push_back(outer ? findOperator(outer->getLHS(), BO_Div) : nullptr);
   if (llvm::is_contained(counts, nullptr))
     return {};

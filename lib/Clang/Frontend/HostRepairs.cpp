@@ -27,21 +27,26 @@ namespace {
 
 class HostRepairer : public DefinitionConsumer {
   void visit(Decl *definition) override {
+    SmallVector<OMPExecutableDirective *> directives;
     llvm::DenseSet<Stmt *> loops;
     SmallVector<DeclContext *> functions;
     if (auto *function = dyn_cast<FunctionDecl>(definition))
       functions.push_back(function);
     for (Stmt *code : getCode(definition))
       forEachNode(code, [&](Stmt *node) {
+        if (auto *block = dyn_cast<CompoundStmt>(node))
+          mappers->noteBlock(block);
         if (isa<ForStmt>(node))
           loops.insert(node);
         if (auto *lambda = dyn_cast<LambdaExpr>(node))
           functions.push_back(lambda->getCallOperator());
         if (auto *directive = dyn_cast<OMPExecutableDirective>(node);
             directive && done.insert(directive).second)
-          repair(directive);
+          directives.push_back(directive);
         return true;
       });
+    for (OMPExecutableDirective *directive : directives)
+      repair(directive);
     for (DeclContext *function : functions)
       checkForLostLoops(function, loops);
   }

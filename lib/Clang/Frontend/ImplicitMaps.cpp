@@ -92,7 +92,7 @@ private:
 
   template <typename Clause> bool isIn(const VarDecl *variable) const;
   bool needsItem(const Place &place) const;
-  void addUse(Expr *use, bool isDereferenced);
+  void addUse(Expr *use, bool isAttached);
   void addUses(ArrayRef<Stmt *> code, const VarDecl *root, Expr *object);
   void addCaptures(Expr *closure);
 
@@ -119,7 +119,15 @@ Place KernelWriter::findPlace(Expr *item, bool isImplicit) {
   Expr *outside =
       reroot(make.context, item, origin->root,
              object ? object : make.name(const_cast<VarDecl *>(origin->root)));
-  return outside ? locate(make, outside) : place;
+  if (outside)
+    place = locate(make, outside);
+  // A pointer that is passed by value stands for an empty section.
+  if (!place.type->isPointerType() || getSlot(follow(make, place)) < 0)
+    return place;
+  Place target = follow(make, place);
+  target.type = make.context.CharTy;
+  target.dimensions.emplace_back(make.size(0), make.size(1));
+  return target;
 }
 
 int64_t KernelWriter::getSlot(const Place &place) const {
@@ -146,17 +154,10 @@ int64_t KernelWriter::getSlot(const Place &place) const {
 template <typename Clause>
 bool KernelWriter::isIn(const VarDecl *variable) const {
   for (const Clause *clause : target->getClausesOfKind<Clause>())
-    for (const Expr *item : clause->varlist()) {
-      bool isNamed = false;
-      forEachNode(const_cast<Expr *>(item), [&](Stmt *node) {
-        auto *name = dyn_cast<DeclRefExpr>(node);
-        isNamed |= name && name->getDecl()->getCanonicalDecl() == variable;
-        return true;
-      });
-      if (isNamed && !(std::is_same_v<Clause, OMPMapClause> &&
-                       clause->isImplicit() && getClosure(variable->getType())))
-        return true;
-    }
+    if (getItems(clause).contains(variable) &&
+        !(std::is_same_v<Clause, OMPMapClause> && clause->isImplicit() &&
+          getClosure(variable->getType())))
+      return true;
   return false;
 }
 

@@ -2,6 +2,7 @@
 // with the name and the parameters that its host code expects.
 
 #include "Construct.h"
+#include "Globals.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace omp_simt;
@@ -70,6 +71,7 @@ Stmt *Rewriter::rewriteKernel(OMPExecutableDirective *directive) {
       clauses.push_back(clause);
   marker::Kernel record;
   Stmts names;
+  SmallVector<VarDecl *> globals;
   for (const CapturedStmt::Capture &capture : kernel->captures()) {
     record.overlaps.push_back(findOverlap(capture));
     if (!capture.capturesVariable() && !capture.capturesVariableByCopy())
@@ -77,6 +79,10 @@ Stmt *Rewriter::rewriteKernel(OMPExecutableDirective *directive) {
     VarDecl *variable = capture.getCapturedVar();
     QualType type = variable->getType().getNonReferenceType();
     inside.rebound.insert(variable);
+    if (isDeviceGlobal(variable, directive)) {
+      globals.push_back(variable);
+      continue;
+    }
     // Clang would use a constant's initializer, which is the host's address.
     if (capture.capturesVariableByCopy() &&
         variable->getType()->isPointerType() && variable->hasLocalStorage() &&
@@ -112,7 +118,11 @@ Stmt *Rewriter::rewriteKernel(OMPExecutableDirective *directive) {
 
   llvm::SaveAndRestore own(state.declared, {});
   Stmts body{mark(std::move(record)), block(names)};
-  body.append(Construct(*this, directive, inside).build());
+  Stmts code = Construct(*this, directive, inside).build();
+  // Functions reach these by their names, so the region must too.
+  for (VarDecl *global : globals)
+    code = {bind(global, addressOf(name(global)), code)};
+  body.append(code);
   // The outer region is the task that a `nowait` needs.
   return OMPTargetDirective::Create(
       context, location, directive->getEndLoc(), clauses,

@@ -22,21 +22,8 @@ LoopNest::LoopNest(Builder &make, OMPLoopDirective *directive)
       [&](OMPLoopTransformationDirective *) { isTransformed = true; });
 }
 
-/// Sema leaves a global's name to the original in its own loop's head.
-static void namePrivateCopy(Builder &make, VarDecl *counter, Stmt *head) {
-  forEachNode(head, [&](Stmt *node) {
-    for (Stmt *&child : node->children())
-      if (auto *name = dyn_cast_if_present<DeclRefExpr>(child);
-          name && name->getDecl() == counter && counter->hasLinkage())
-        child = make.name(counter, /*isCaptured=*/true);
-    return true;
-  });
-}
-
 Stmt *LoopNest::restart(unsigned level, Stmt *body) const {
   auto *source = cast<ForStmt>(loops[level]);
-  for (Expr *head : {source->getCond(), source->getInc()})
-    namePrivateCopy(make, getVariable(directive->counters()[level]), head);
   return new (make.context) ForStmt(
       make.context, directive->inits()[level], source->getCond(), nullptr,
       source->getInc(), body, make.location, make.location, make.location);

@@ -26,34 +26,59 @@ static void setClauses(ASTContext &context, OMPExecutableDirective *directive,
   data = other;
 }
 
-/// A section of bytes at `kItemListBase`. Only its length is evaluated just
-/// once, so that is `list`.
+/// Bytes at `kItemListBase`. Only a section's length is evaluated just once, so
+/// that is `list`. Without one it is a single byte.
 static OMPClause *carry(Builder &make, Expr *list, bool isUpdate) {
   using Component = OMPClauseMappableExprCommon::MappableComponent;
   ASTContext &context = make.context;
-  QualType type = context.getIncompleteArrayType(
-      context.CharTy, ArraySizeModifier::Normal, /*IndexTypeQuals=*/0);
-  Expr *array =
-      make.objectAt(make.cast(make.size(kItemListBase), context.VoidPtrTy,
-                              CK_IntegralToPointer),
-                    type);
-  Expr *section = new (context) ArraySectionExpr(
-      make.cast(array, context.getPointerType(context.CharTy),
-                CK_ArrayToPointerDecay),
-      nullptr, make.cast(list, context.LongTy, CK_PointerToIntegral), nullptr,
-      context.ArraySectionTy, VK_LValue, OK_Ordinary, make.location, {},
-      make.location);
+  QualType type = context.getConstantArrayType(
+      context.CharTy, llvm::APInt(64, 1), nullptr, ArraySizeModifier::Normal,
+      /*IndexTypeQuals=*/0);
+  Expr *item = make.objectAt(make.cast(make.size(kItemListBase),
+                                       context.VoidPtrTy, CK_IntegralToPointer),
+                             type);
   ValueDecl *variable = make.variable(type, "items");
   OMPClauseMappableExprCommon::MappableExprComponentList parts{
-      Component(section, nullptr, /*IsNonContiguous=*/false),
-      Component(array, variable, /*IsNonContiguous=*/false)};
+      Component(item, variable, /*IsNonContiguous=*/false)};
+  if (list) {
+    item = new (context) ArraySectionExpr(
+        make.cast(item, context.getPointerType(context.CharTy),
+                  CK_ArrayToPointerDecay),
+        nullptr, make.cast(list, context.LongTy, CK_PointerToIntegral), nullptr,
+        context.ArraySectionTy, VK_LValue, OK_Ordinary, make.location, {},
+        make.location);
+    parts.insert(parts.begin(),
+                 Component(item, nullptr, /*IsNonContiguous=*/false));
+  }
   Expr *noMapper = nullptr;
   if (isUpdate)
-    return OMPToClause::Create(context, {}, section, variable, parts, noMapper,
+    return OMPToClause::Create(context, {}, item, variable, parts, noMapper,
                                nullptr, {}, {}, {}, {});
-  return OMPMapClause::Create(context, {}, section, variable, parts, noMapper,
+  return OMPMapClause::Create(context, {}, item, variable, parts, noMapper,
                               nullptr, {}, {}, {}, {}, OMPC_MAP_alloc,
                               /*TypeIsImplicit=*/true, {});
+}
+
+/// Clang cannot branch while it evaluates the maps of `target data`. So `build`
+/// runs with the condition, or else with the device's number.
+static void runEarly(Builder &make, Clauses &clauses, Stmts build) {
+  ASTContext &context = make.context;
+  if (auto *found = llvm::find_if(clauses, llvm::IsaPred<OMPIfClause>);
+      found != clauses.end()) {
+    Stmt *&condition = *(*found)->children().begin();
+    build.push_back(make.size(1));
+    condition = make.select(make.load(cast<Expr>(condition)),
+                            make.evaluate(build, context.LongTy), make.size(0));
+    return;
+  }
+  auto *found = llvm::find_if(clauses, llvm::IsaPred<OMPDeviceClause>);
+  if (found == clauses.end())
+    found = &clauses.emplace_back(
+        new (context) OMPDeviceClause(OMPC_DEVICE_unknown, make.size(-1),
+                                      nullptr, OMPD_unknown, {}, {}, {}, {}));
+  Stmt *&device = *(*found)->children().begin();
+  build.push_back(make.toInteger(cast<Expr>(device), context.LongTy));
+  device = make.evaluate(build, context.LongTy);
 }
 
 void omp_simt::replaceMapClauses(Builder &make, Mappers &mappers,
@@ -84,7 +109,11 @@ void omp_simt::replaceMapClauses(Builder &make, Mappers &mappers,
       llvm::filter_to_vector<6>(directive->clauses(), [](OMPClause *clause) {
         return !isa<OMPMapClause, OMPToClause, OMPFromClause>(clause);
       });
-  clauses.push_back(carry(make, make.evaluate(statements, address),
-                          construct == MapConstruct::Update));
+  bool isRegion = construct == MapConstruct::Data;
+  if (isRegion)
+    runEarly(make, clauses, statements);
+  clauses.push_back(
+      carry(make, isRegion ? nullptr : make.evaluate(statements, address),
+            construct == MapConstruct::Update));
   setClauses(make.context, directive, clauses);
 }

@@ -2,6 +2,7 @@
 
 #include "MapItems.h"
 
+#include "Definitions.h"
 #include "omp-simt/OffloadRuntime/MapCalls.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,25 +30,27 @@ static std::string describe(ASTContext &context, const Expr *item,
                        place.getColumn());
 }
 
+static bool isLinked(const Place &place) {
+  return place.root && OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
+                           place.root) == OMPDeclareTargetDeclAttr::MT_Link;
+}
+
 void ItemWriter::attach(const Place &place) {
   if (!place.pointer)
     return;
   const Place &pointer = *place.pointer;
-  if (place.isReference || (element && pointer.root == element))
+  if (place.isReference || (element && pointer.root == element) ||
+      isLinked(pointer))
     add(pointer, MapTo, nullptr);
   call(kAttachSymbol, {pointer.address, place.address});
 }
 
 void ItemWriter::add(Place place, int64_t flags, const Expr *source,
-                     OMPDeclareMapperDecl *mapper) {
+                     Expr *function) {
   if (isCopied(place))
     return;
   attach(place);
   ASTContext &context = make.context;
-  bool isElement = element && place.root == element && !place.object;
-  Expr *function = isElement ? mappers.getForParts(place.type)
-                   : mapper  ? mappers.get(mapper)
-                             : mappers.getDefault(place.type);
   // A mapper takes the elements of an array one by one.
   if (QualType scalar = context.getBaseElementType(place.type);
       function && place.type->isArrayType()) {
@@ -56,13 +59,21 @@ void ItemWriter::add(Place place, int64_t flags, const Expr *source,
         make.sizeOf(scalar));
     place.type = scalar;
   }
+  // A flexible array lies beyond its structure's size.
+  if (RecordDecl *record = place.type->getAsRecordDecl();
+      !place.object && record && record->hasFlexibleArrayMember())
+    place.object = place.address;
   if (place.object)
-    call(kAddObjectSymbol, {place.object, make.sizeOf(place.objectType)});
+    call(kAddObjectSymbol, place.object);
   for (auto [count, stride] : place.dimensions)
     call(kAddDimensionSymbol, {count, stride});
-  if (place.root && OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(
-                        place.root) == OMPDeclareTargetDeclAttr::MT_Link)
-    flags |= MapIfLinked;
+  flags |= isLinked(place) ? MapIfLinked : 0;
+  flags |= place.pointer || !source ? 0 : MapByName;
+  // With unified memory, such a pointer is the host's, and cannot lead to a
+  // copy.
+  if (place.pointer && (place.pointer->object || place.pointer->pointer ||
+                        place.pointer->hasSubscript))
+    flags &= ~MapClose;
   bool hasSize = !place.type->isIncompleteType() || place.type->isVoidType();
   call(kAddItemSymbol,
        {place.address, hasSize ? make.sizeOf(place.type) : make.size(0),
@@ -96,6 +107,25 @@ static Stmts iterate(Builder &make, OMPIteratorExpr *iterators, unsigned level,
           make.declare(helper.CounterVD), loop};
 }
 
+/// `resolved` names the mapper that Sema has found, if any.
+Expr *ItemWriter::findMapper(const Place &place, Expr *resolved) {
+  auto *mapper = dyn_cast_if_present<OMPDeclareMapperDecl>(
+      resolved ? cast<DeclRefExpr>(resolved)->getDecl() : nullptr);
+  QualType type = make.context.getBaseElementType(place.type);
+  if (element && place.root == element && !place.object)
+    return mappers.getForParts(type);
+  // One without a location is Sema's own.
+  if (mapper && mapper->getLocation().isValid() &&
+      make.context.hasSameUnqualifiedType(mapper->getType(), type))
+    return mappers.get(mapper);
+  if (mapper && mapper->getName() != "default")
+    reportError(
+        make.context, resolved->getExprLoc(),
+        "this mapper is for a base class; name that part of the object");
+  // Sema finds none for an array of arrays, or a mapper's own type within it.
+  return mappers.getDefault(type);
+}
+
 template <typename Clause>
 void ItemWriter::addItems(Clause *clause, int64_t flags, Expr *iterators) {
   Stmts before = std::exchange(statements, {});
@@ -106,14 +136,8 @@ void ItemWriter::addItems(Clause *clause, int64_t flags, Expr *iterators) {
     if (auto *member = dyn_cast<MemberExpr>(item);
         member && isa<OpaqueValueExpr>(member->getBase()))
       continue;
-    auto *mapper =
-        name
-            ? dyn_cast<OMPDeclareMapperDecl>(cast<DeclRefExpr>(name)->getDecl())
-            : nullptr;
-    // Sema's default ones are for a base class, or its own invention, at times.
-    if (mapper && mapper->getName() == "default")
-      mapper = nullptr;
-    add(findPlace(item, flags & MapImplicit), flags, item, mapper);
+    Place place = findPlace(item, flags & MapImplicit);
+    add(place, flags, item, findMapper(place, name));
   }
   before.push_back(make.block(
       iterate(make,

@@ -5,6 +5,8 @@
 
 #include "Builder.h"
 
+#include <map>
+
 namespace omp_simt {
 
 using Fields = SmallVector<const FieldDecl *, 2>;
@@ -25,7 +27,6 @@ struct Place {
   bool isReference = false;
   /// The outermost structure around it, behind that pointer.
   Expr *object = nullptr;
-  QualType objectType;
 
   /// The variable that the way starts at, or null for `this`.
   const VarDecl *root = nullptr;
@@ -51,18 +52,25 @@ public:
   /// The same, but only for its parts.
   Expr *getForParts(QualType type);
   Expr *get(OMPDeclareMapperDecl *mapper);
+  /// Notes the end of the scope of the mappers that `block` declares.
+  void noteBlock(CompoundStmt *block);
 
 private:
+  using Key = std::vector<const Decl *>;
+
+  bool isVisible(OMPDeclareMapperDecl *mapper) const;
+  OMPDeclareMapperDecl *findIn(DeclContext *scope, QualType type) const;
   OMPDeclareMapperDecl *findDefault(QualType type) const;
-  bool hasDefault(QualType type) const;
-  bool hasInParts(const RecordDecl *record) const;
-  Expr *define(const void *key, Builder::HelperBody body);
+  /// Appends those that apply to `type`, or else to its parts.
+  void findAll(QualType type, Key &found) const;
+  Expr *define(const Key &key, Builder::HelperBody body);
 
   Builder &make;
-  /// While a function is being defined, the scope of the directive.
+  /// While a function is being defined, the scope that it stands for.
   DeclContext *inner = nullptr;
   ASTConsumer &generator;
-  llvm::DenseMap<const void *, FunctionDecl *> functions;
+  std::map<Key, FunctionDecl *> functions;
+  llvm::DenseMap<const Decl *, SourceLocation> scopeEnds;
 };
 
 class ItemWriter {
@@ -73,9 +81,12 @@ public:
 
   /// Adds the items of a `map`, `to` or `from` clause.
   void addClause(OMPClause *clause);
-  /// Without a `mapper`, the default one applies. `source` gives the name.
-  void add(Place place, int64_t flags, const Expr *source,
-           OMPDeclareMapperDecl *mapper = nullptr);
+  /// `source` gives the name. `mapper` may be null.
+  void add(Place place, int64_t flags, const Expr *source, Expr *mapper);
+  /// The same with the default mapper.
+  void add(const Place &place, int64_t flags, const Expr *source) {
+    add(place, flags, source, mappers.getDefault(place.type));
+  }
   /// Only attaches the pointer of `place`, and the references before that.
   void attach(const Place &place);
 
@@ -99,6 +110,7 @@ protected:
   Builder &make;
 
 private:
+  Expr *findMapper(const Place &place, Expr *resolved);
   template <typename Clause>
   void addItems(Clause *clause, int64_t flags, Expr *iterators);
 

@@ -15,6 +15,8 @@ static std::multimap<int64_t, QualType> getParts(const RecordDecl *record) {
   ASTContext &context = record->getASTContext();
   const ASTRecordLayout &layout = context.getASTRecordLayout(record);
   std::multimap<int64_t, QualType> parts;
+  if (record->isUnion())
+    return parts;
   if (auto *derived = dyn_cast<CXXRecordDecl>(record))
     for (const CXXBaseSpecifier &base : derived->bases())
       if (!base.isVirtual())
@@ -31,51 +33,73 @@ static std::multimap<int64_t, QualType> getParts(const RecordDecl *record) {
   return parts;
 }
 
-/// In the scopes around the directive, and then in those of the type.
-OMPDeclareMapperDecl *Mappers::findDefault(QualType type) const {
-  ASTContext &context = make.context;
-  DeclarationName name(&context.Idents.get("default"));
-  for (DeclContext *scope :
-       {inner ? inner : make.owner,
-        static_cast<DeclContext *>(type->getAsRecordDecl())})
-    for (; scope; scope = scope->getParent()) {
-      SmallVector<Decl *> candidates;
-      if (scope->isFunctionOrMethod())
-        llvm::append_range(candidates,
-                           llvm::reverse(llvm::to_vector(scope->decls())));
-      else if (scope->isLookupContext())
-        llvm::append_range(candidates, scope->lookup(name));
-      for (Decl *each : candidates)
-        if (auto *mapper = dyn_cast<OMPDeclareMapperDecl>(each);
-            mapper && mapper->getDeclName() == name &&
-            mapper->getLocation().isValid() && !mapper->isImplicit() &&
-            context.hasSameUnqualifiedType(mapper->getType(), type) &&
-            (!scope->isFunctionOrMethod() ||
-             context.getSourceManager().isBeforeInTranslationUnit(
-                 mapper->getLocation(), make.location)))
-          return mapper;
-    }
+void Mappers::noteBlock(CompoundStmt *block) {
+  for (Stmt *statement : block->body())
+    if (auto *list = dyn_cast<DeclStmt>(statement);
+        list && isa<OMPDeclareMapperDecl>(*list->decl_begin()))
+      scopeEnds[*list->decl_begin()] = block->getEndLoc();
+}
+
+bool Mappers::isVisible(OMPDeclareMapperDecl *mapper) const {
+  SourceManager &sources = make.context.getSourceManager();
+  SourceLocation end = scopeEnds.lookup(mapper);
+  if (mapper->getLocation().isInvalid() ||
+      (end.isValid() && sources.isBeforeInTranslationUnit(end, make.location)))
+    return false;
+  // A template sees what precedes its instantiation.
+  auto *function = dyn_cast_if_present<FunctionDecl>(
+      cast<Decl>(inner ? inner : make.owner)->getNonClosureContext());
+  return !sources.isBeforeInTranslationUnit(make.location,
+                                            mapper->getLocation()) ||
+         mapper->getDeclContext()->isRecord() ||
+         (end.isInvalid() && function && function->isTemplateInstantiation());
+}
+
+OMPDeclareMapperDecl *Mappers::findIn(DeclContext *scope, QualType type) const {
+  DeclarationName name(&make.context.Idents.get("default"));
+  SmallVector<Decl *> candidates;
+  if (scope->isFunctionOrMethod())
+    llvm::append_range(candidates, scope->decls());
+  else if (scope->isLookupContext())
+    llvm::append_range(candidates, scope->lookup(name));
+  if (scope->isFileContext())
+    for (UsingDirectiveDecl *directive : scope->using_directives())
+      llvm::append_range(candidates,
+                         directive->getNominatedNamespace()->lookup(name));
+  for (Decl *each : llvm::reverse(candidates))
+    if (auto *mapper = dyn_cast<OMPDeclareMapperDecl>(each);
+        mapper && mapper->getDeclName() == name && isVisible(mapper) &&
+        make.context.hasSameUnqualifiedType(mapper->getType(), type))
+      return mapper;
   return nullptr;
 }
 
-bool Mappers::hasDefault(QualType type) const {
+/// In the scopes around the directive, and then in those of the type.
+OMPDeclareMapperDecl *Mappers::findDefault(QualType type) const {
+  for (DeclContext *scope :
+       {inner ? inner : make.owner,
+        static_cast<DeclContext *>(type->getAsRecordDecl())})
+    for (; scope; scope = scope->getParent())
+      if (OMPDeclareMapperDecl *mapper = findIn(scope, type))
+        return mapper;
+  return nullptr;
+}
+
+void Mappers::findAll(QualType type, Key &found) const {
   type = make.context.getBaseElementType(type);
   RecordDecl *record = type->getAsRecordDecl();
   if (!record || !record->isCompleteDefinition())
-    return false;
-  return findDefault(type) || hasInParts(record);
+    return;
+  if (OMPDeclareMapperDecl *mapper = findDefault(type))
+    return found.push_back(mapper);
+  for (auto [offset, part] : getParts(record))
+    findAll(part, found);
 }
 
-bool Mappers::hasInParts(const RecordDecl *record) const {
-  return !record->isUnion() && llvm::any_of(getParts(record), [&](auto part) {
-    return hasDefault(part.second);
-  });
-}
-
-Expr *Mappers::define(const void *key, Builder::HelperBody body) {
+Expr *Mappers::define(const Key &key, Builder::HelperBody body) {
   // A mapper may lead to itself.
-  if (FunctionDecl *known = functions.lookup(key))
-    return make.pointerTo(known);
+  if (auto known = functions.find(key); known != functions.end())
+    return make.pointerTo(known->second);
   FunctionDecl *function = functions[key] = make.declareHelper();
   llvm::SaveAndRestore around(inner, inner ? inner : make.owner);
   make.defineHelper(function, body);
@@ -84,7 +108,9 @@ Expr *Mappers::define(const void *key, Builder::HelperBody body) {
 }
 
 Expr *Mappers::get(OMPDeclareMapperDecl *mapper) {
-  return define(mapper, [&](Expr *list, Expr *element) {
+  llvm::SaveAndRestore scope(inner, mapper->getDeclContext());
+  llvm::SaveAndRestore place(make.location, mapper->getLocation());
+  return define({mapper}, [&](Expr *list, Expr *element) {
     // The mapper's variable becomes a reference to the element.
     VarDecl *variable = getVariable(mapper->getMapperVarRef());
     variable->setType(make.context.getLValueReferenceType(mapper->getType()));
@@ -99,18 +125,24 @@ Expr *Mappers::get(OMPDeclareMapperDecl *mapper) {
 }
 
 Expr *Mappers::getDefault(QualType type) {
-  if (!hasDefault(type))
-    return nullptr;
   type = make.context.getBaseElementType(type);
+  if (!type->isRecordType())
+    return nullptr;
   OMPDeclareMapperDecl *mapper = findDefault(type);
   return mapper ? get(mapper) : getForParts(type);
 }
 
 Expr *Mappers::getForParts(QualType type) {
-  if (!hasInParts(type->getAsRecordDecl()))
+  RecordDecl *record = type->getAsRecordDecl();
+  if (!record || !record->isCompleteDefinition())
+    return nullptr;
+  Key key{record};
+  for (auto [offset, part] : getParts(record))
+    findAll(part, key);
+  if (key.size() == 1)
     return nullptr;
   ASTContext &context = make.context;
-  return define(type->getAsRecordDecl(), [&](Expr *list, Expr *element) {
+  return define(key, [&](Expr *list, Expr *element) {
     ItemWriter writer(make, *this, list);
     int64_t done = 0;
     auto addPart = [&](int64_t offset, QualType part, int64_t count) {
@@ -118,15 +150,16 @@ Expr *Mappers::getForParts(QualType type) {
       writer.add({.address = address,
                   .type = part,
                   .dimensions = {{make.size(count), make.sizeOf(part)}},
-                  .base = element},
+                  .base = element,
+                  .object = element},
                  MapTo | MapFrom, nullptr);
     };
     auto addBytesUpTo = [&](int64_t end) {
       if (end > done)
         addPart(done, context.CharTy, end - done);
     };
-    for (auto [offset, part] : getParts(type->getAsRecordDecl()))
-      if (hasDefault(part)) {
+    for (auto [offset, part] : getParts(record))
+      if (getDefault(part)) {
         addBytesUpTo(offset);
         addPart(offset, part, 1);
         // What follows a base class may lie in its padding.

@@ -56,7 +56,7 @@ static Place locateMember(Builder &make, const MemberExpr *member,
   Place place =
       member->isArrow() ? locateTarget(make, whole) : locate(make, whole);
   if (!place.object)
-    std::tie(place.object, place.objectType) = {place.address, place.type};
+    place.object = place.address;
   if (!place.hasSubscript)
     place.path.push_back(field);
   place.address = make.addBytes(

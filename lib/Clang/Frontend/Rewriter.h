@@ -8,7 +8,6 @@
 namespace omp_simt {
 
 using llvm::omp::Directive;
-using Variables = llvm::SmallPtrSet<const VarDecl *, 4>;
 
 /// What lies around a statement, within its function or kernel.
 struct Surroundings {

@@ -46,6 +46,10 @@ private:
         op<arith::MulFOp>(a, b),
         op<arith::MulFOp>(real(sign), op<arith::MulFOp>(c, d)));
   }
+  Value compare(arith::CmpFPredicate predicate, Value x, double y) {
+    return op<arith::CmpFOp>(predicate, x, real(y));
+  }
+  Value sqrt(Value z);
   Value inverseCircular(StringRef name, Value z);
   Value atanh(Value z);
 
@@ -55,11 +59,32 @@ private:
 
 } // namespace
 
+/// The smaller part is a quotient, so it has no cancellation. MLIR's polar form
+/// gives -1 a root with a real part.
+Value ComplexBuilder::sqrt(Value z) {
+  using Predicate = arith::CmpFPredicate;
+  Value x = re(z), y = im(z), height = op<math::AbsFOp>(y);
+  auto half = [&](Value value) { return op<arith::MulFOp>(value, real(0.5)); };
+  Value larger =
+      op<arith::SelectOp>(compare(Predicate::OEQ, height, INFINITY), height,
+                          op<math::SqrtOp>(op<arith::AddFOp>(
+                              op<complex::AbsOp>(make(half(x), half(y))),
+                              half(op<math::AbsFOp>(x)))));
+  Value smaller = op<arith::SelectOp>(
+      op<arith::OrIOp>(compare(Predicate::OEQ, larger, 0),
+                       compare(Predicate::OEQ, height, INFINITY)),
+      height, op<arith::DivFOp>(half(height), larger));
+  Value isLeft = compare(Predicate::OLT, x, 0);
+  return make(
+      op<arith::SelectOp>(isLeft, smaller, larger),
+      op<math::CopySignOp>(op<arith::SelectOp>(isLeft, larger, smaller), y));
+}
+
 /// Kahan's formulas, which keep their accuracy near the branch points.
 Value ComplexBuilder::inverseCircular(StringRef name, Value z) {
-  Value above = op<complex::SqrtOp>(shift(z, 1));
-  Value below = op<complex::SqrtOp>(
-      name == "cacosh" ? shift(z, -1) : shift(op<complex::NegOp>(z), 1));
+  Value above = sqrt(shift(z, 1));
+  Value below =
+      sqrt(name == "cacosh" ? shift(z, -1) : shift(op<complex::NegOp>(z), 1));
   auto twice = [&](Value x) { return op<arith::AddFOp>(x, x); };
   if (name == "cacosh")
     return make(
@@ -76,10 +101,16 @@ Value ComplexBuilder::inverseCircular(StringRef name, Value z) {
 }
 
 Value ComplexBuilder::atanh(Value z) {
-  Value difference = op<complex::SubOp>(
-      op<complex::Log1pOp>(z), op<complex::Log1pOp>(op<complex::NegOp>(z)));
-  return make(op<arith::MulFOp>(re(difference), real(0.5)),
-              op<arith::MulFOp>(im(difference), real(0.5)));
+  Value x = op<math::AbsFOp>(re(z)), y = im(z);
+  Value below = op<arith::SubFOp>(real(1), x),
+        above = op<arith::AddFOp>(real(1), x);
+  Value distance = op<complex::AbsOp>(make(below, y));
+  Value ratio = op<arith::DivFOp>(op<arith::DivFOp>(x, distance), distance);
+  Value size = op<math::Log1pOp>(op<arith::MulFOp>(ratio, real(4)));
+  Value angle =
+      op<math::Atan2Op>(op<arith::AddFOp>(y, y), cross(below, above, -1, y, y));
+  return make(op<math::CopySignOp>(op<arith::MulFOp>(size, real(0.25)), re(z)),
+              op<arith::MulFOp>(angle, real(0.5)));
 }
 
 Value ComplexBuilder::apply(StringRef name, Value z) {
@@ -88,7 +119,7 @@ Value ComplexBuilder::apply(StringRef name, Value z) {
   if (name == "carg")
     return op<complex::AngleOp>(z);
   if (name == "csqrt")
-    return op<complex::SqrtOp>(z);
+    return sqrt(z);
   if (name == "cexp")
     return op<complex::ExpOp>(z);
   if (name == "clog")

@@ -10,9 +10,18 @@ using namespace omp_simt::omptarget;
 Attachments::Attachments(DeviceData device) : device(device) {
   // Never destroyed: a program may map data while it exits.
   static auto &mutex = *new std::mutex;
-  static auto &byDevice = *new std::map<int, std::map<char *, char *>>;
+  static auto &byDevice = *new std::map<int, std::map<char *, Target>>;
   lock = std::unique_lock(mutex);
   targets = &byDevice[device.getNumber()];
+}
+
+const Attachments::Target *Attachments::getTarget(char *pointer) const {
+  auto found = targets->find(pointer);
+  return found == targets->end() ? nullptr : &found->second;
+}
+
+bool Attachments::hasAny(Range range) const {
+  return targets->lower_bound(range.begin) != targets->lower_bound(range.end);
 }
 
 std::vector<Range> Attachments::find(Range range) const {
@@ -23,11 +32,11 @@ std::vector<Range> Attachments::find(Range range) const {
   return pointers;
 }
 
-void Attachments::attach(char *pointer, void *value, char *target) {
+void Attachments::attach(char *pointer, Target target) {
   (*targets)[pointer] = target;
-  omp_target_memcpy(device.translate(pointer), static_cast<void *>(&value),
-                    sizeof(value), 0, 0, device.getNumber(),
-                    omp_get_num_devices());
+  omp_target_memcpy(device.translate(pointer),
+                    static_cast<void *>(&target.value), sizeof(void *), 0, 0,
+                    device.getNumber(), omp_get_num_devices());
 }
 
 void Attachments::forget(Range range) {
@@ -37,6 +46,6 @@ void Attachments::forget(Range range) {
 
 void Attachments::forgetDangling(Range range) {
   for (Range pointer : find(range))
-    if (!device.translate(targets->at(pointer.begin)))
+    if (!device.translate(targets->at(pointer.begin).address))
       targets->erase(pointer.begin);
 }

@@ -17,12 +17,17 @@ class Attachments {
 public:
   explicit Attachments(DeviceData device);
 
-  bool contains(char *pointer) const { return targets->contains(pointer); }
+  struct Target {
+    /// An address in it on the host, and the pointer's value on the device.
+    char *address, *value;
+  };
+  /// Null if `pointer` is not attached.
+  const Target *getTarget(char *pointer) const;
+  bool hasAny(Range range) const;
   /// The bytes of those in `range`, in ascending order.
   std::vector<Range> find(Range range) const;
 
-  /// Gives the pointer's copy `value`, which stands for the host's `target`.
-  void attach(char *pointer, void *value, char *target);
+  void attach(char *pointer, Target target);
   void forget(Range range);
   /// Forgets those in `range` whose targets are no longer mapped.
   void forgetDangling(Range range);
@@ -30,7 +35,7 @@ public:
 private:
   DeviceData device;
   std::unique_lock<std::mutex> lock;
-  std::map<char *, char *> *targets;
+  std::map<char *, Target> *targets;
 };
 
 } // namespace omp_simt

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 using namespace omp_simt;
 using namespace omp_simt::omptarget;
@@ -28,9 +29,8 @@ OMP_SIMT_EXPORT void ompSimtAddItem(ItemList *list, char *address,
                 mapper);
 }
 
-OMP_SIMT_EXPORT void ompSimtAddObject(ItemList *list, char *address,
-                                      int64_t bytes) {
-  list->objects.push_back(Range::at(address, bytes));
+OMP_SIMT_EXPORT void ompSimtAddObject(ItemList *list, char *address) {
+  list->setObject(address);
 }
 
 OMP_SIMT_EXPORT void ompSimtAttach(ItemList *list, char *pointer,
@@ -43,9 +43,24 @@ OMP_SIMT_EXPORT void ompSimtAddCopy(ItemList *list, char *address,
   list->addCopy(slot, Range::at(address, bytes));
 }
 
+/// The last list of a `target data` that has yet to begin.
+static thread_local ItemList *waiting = nullptr;
+
 OMP_SIMT_EXPORT ItemList *ompSimtFinishItemList(ItemList *list) {
   list->finish();
+  if (list->construct == MapConstruct::Data)
+    list->earlier = std::exchange(waiting, list);
   return list;
+}
+
+/// The two ends of `target data` get the same arrays.
+static Transfer *findRegion(void **bases, void **pointers, bool begins) {
+  for (; reinterpret_cast<intptr_t>(*bases) != kItemListBase; ++bases)
+    ++pointers;
+  if (begins)
+    *pointers =
+        static_cast<Transfer *>(std::exchange(waiting, waiting->earlier));
+  return static_cast<Transfer *>(*pointers);
 }
 
 /// The compiler's other entries are for `use_device_ptr` and its like, and it
@@ -66,9 +81,11 @@ static void lookUp(DataFunction function, const SourceLocation *location,
 static void run(DataFunction function, const SourceLocation *location,
                 int64_t device, int32_t count, void **bases, void **pointers,
                 int64_t *sizes, int64_t *types) {
-  Transfer *list = Transfer::find(count, bases, sizes);
   bool begins = function == __tgt_target_data_begin_mapper;
-  bool isRegion = list->construct == MapConstruct::Data;
+  Transfer *list = Transfer::find(count, bases, sizes);
+  bool isRegion = !list;
+  if (isRegion)
+    list = findRegion(bases, pointers, begins);
   std::unique_ptr<Transfer> owner(isRegion && begins ? nullptr : list);
   if (begins || !isRegion) {
     int64_t number =

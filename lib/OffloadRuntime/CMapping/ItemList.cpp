@@ -21,6 +21,9 @@ void ItemList::forEachElement(char *first,
 
 void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   Dimensions shape = std::exchange(dimensions, {});
+  char *around = std::exchange(object, nullptr);
+  if (around)
+    element.flags |= kIsMember;
   if (outer)
     element.flags = combineWithOuter(element.flags, outer->flags);
   if (void **link = element.flags & MapIfLinked
@@ -38,11 +41,11 @@ void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   if (whole.range.empty())
     return pieces.push_back(whole);
 
-  // An iterator may give one item several parts of an array.
-  if (Piece previous = std::exchange(lastByName[whole.name], whole);
-      previous.name && previous.base == whole.base)
-    objects.push_back({std::min(previous.range.begin, whole.range.begin),
-                       std::max(previous.range.end, whole.range.end)});
+  auto key = around ? std::pair(around, static_cast<const char *>(nullptr))
+                    : std::pair(whole.base, whole.name);
+  auto hull = hulls.try_emplace(key, whole.range).first;
+  hull->second = {std::min(hull->second.begin, whole.range.begin),
+                  std::max(hull->second.end, whole.range.end)};
 
   while (!mapper && !shape.empty() &&
          (shape.back().count == 1 ||
@@ -54,8 +57,6 @@ void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   whole.flags &= ~(kMapMotion | MapAlways);
   if (whole.range.size() != element.range.size())
     pieces.push_back(whole);
-  else if (mapper)
-    objects.push_back(whole.range);
   int64_t bytes = element.range.size();
   forEachElement(element.range.begin, shape, [&](char *address) {
     element.range = Range::at(address, bytes);
@@ -80,4 +81,6 @@ void ItemList::finish() {
     mapper(this, element.range.begin);
   }
   outer = nullptr;
+  for (const auto &[key, hull] : hulls)
+    objects.push_back(hull);
 }

@@ -5,8 +5,6 @@
 
 #include "OffloadRuntime/Mapping/BlockEntries.h"
 
-#include "absl/container/inlined_vector.h"
-
 #include <map>
 
 namespace omp_simt {
@@ -31,6 +29,7 @@ public:
   void addDimension(int64_t count, int64_t stride) {
     dimensions.push_back({count, stride});
   }
+  void setObject(char *address) { object = address; }
   /// `element` is the first of the dimensions since the last item.
   void addItem(Piece element, int64_t slot, Mapper mapper);
   void attach(char *pointer, char *target);
@@ -38,6 +37,11 @@ public:
   /// Runs the mappers. No item may follow.
   void finish();
 
+  /// Beside `MapFlag`: the piece is a part of a structure.
+  static constexpr int64_t kIsMember = int64_t{1} << 42;
+
+  /// The one before it, while both wait for their constructs.
+  ItemList *earlier = nullptr;
   const MapConstruct construct;
   std::vector<Piece> pieces;
   /// The pieces within each of these need one allocation, for their offsets.
@@ -58,7 +62,10 @@ private:
                              absl::FunctionRef<void(char *)> visit);
 
   Dimensions dimensions;
-  std::map<const char *, Piece> lastByName;
+  char *object = nullptr;
+  /// From the first to the last byte of the items in each structure, or of
+  /// those that one item gives under an iterator.
+  std::map<std::pair<char *, const char *>, Range> hulls;
   struct Pending {
     Mapper mapper;
     Piece element;

@@ -13,6 +13,8 @@ using namespace omp_simt::omptarget;
 /// Any position makes an entry a member's, which changes no reference count.
 static constexpr int64_t kUncounted = int64_t{0xffff} << kMapMemberShift;
 
+static constexpr size_t kMaxAvoidedPointers = 64;
+
 Transfer *Transfer::find(uint32_t count, void *const *bases,
                          const int64_t *sizes) {
   for (uint32_t index = count; index-- > 0;)
@@ -64,28 +66,26 @@ static void addAround(std::vector<Piece> &pieces, Piece piece,
 /// An implicit item yields to what is on the device, and to the clauses that
 /// name parts of its variable.
 void Transfer::settlePieces() {
-  for (Piece piece : std::exchange(pieces, {})) {
+  std::vector<Piece> listed = std::exchange(pieces, {});
+  for (Piece piece : listed) {
     std::vector<Range> named;
-    if (piece.flags & MapImplicit) {
-      auto own = std::ranges::find_if(parameters, [&](const auto &each) {
-        return (each.second.flags & MapImplicit) &&
-               each.second.range.contains(piece.range);
-      });
-      for (const auto &[slot, part] : parameters)
-        if (own != parameters.end() && slot == own->first &&
-            !(part.flags & MapImplicit) && part.range.overlaps(piece.range))
+    if ((piece.flags & MapImplicit) && !piece.range.empty()) {
+      for (const Piece &part : listed)
+        if ((part.flags & (MapImplicit | MapByName)) == MapByName &&
+            part.range.overlaps(piece.range))
           named.push_back(part.range);
       std::ranges::sort(named, {}, &Range::begin);
-      // A member that does not fit its object's block must be an error.
-      if (std::ranges::any_of(objects, [&](Range object) {
-            return object.contains(piece.range) &&
-                   !piece.range.contains(object);
-          }))
+      piece.range = device->narrow(piece.range);
+      // One that does not fit its object's block must be an error.
+      if (piece.flags & kIsMember)
         piece.flags &= ~MapImplicit;
-      if (!piece.range.empty())
-        piece.range = device->narrow(piece.range);
     }
-    if ((piece.flags & MapFrom) && isReadOnly(piece.range.begin))
+    // A constant cannot be copied back, but that is slow to tell.
+    bool staysOnDevice = construct == MapConstruct::Target &&
+                         !(piece.flags & MapAlways) &&
+                         isPresent(piece.range.begin);
+    if ((piece.flags & MapFrom) && !staysOnDevice &&
+        isReadOnly(piece.range.begin))
       piece.flags &= ~MapFrom;
     addAround(pieces, piece, named);
   }
@@ -124,30 +124,27 @@ void Transfer::selectAttachments() {
   });
 }
 
-/// An attached pointer keeps its value on both sides.
-std::vector<Piece> Transfer::avoidPointers(Attachments &attached,
-                                           bool isEntry) const {
+/// An attached pointer keeps its value on both sides. It can only be in a block
+/// that is present, so few copies reach it.
+std::vector<Piece> Transfer::prepareCopiesIn(Attachments &attached) {
+  hasPointers = !attachments.empty();
   std::vector<Piece> parts;
-  for (Piece piece : pieces) {
+  for (const Piece &piece : pieces) {
+    // A kernel, or Fortran, may have freed the block that was here.
+    if (attached.hasAny(piece.range) && !isPresent(piece.range.begin))
+      attached.forget(piece.range);
+    hasPointers |= attached.hasAny(piece.range);
     bool isEager =
         (piece.flags & MapAlways) || construct == MapConstruct::Update;
-    // A kernel, or Fortran, may have freed the block that was here.
-    if (isEntry && !attached.find(piece.range).empty() &&
-        !isPresent(piece.range.begin))
-      attached.forget(piece.range);
-    if (isEntry && isEager && (piece.flags & MapTo))
+    if (isEager && (piece.flags & MapTo))
       attached.forgetDangling(piece.range);
-    if (!isEntry && construct != MapConstruct::Exit)
-      piece.flags &= ~MapPresent;
     addAround(parts, piece,
-              piece.flags & kMapMotion ? attached.find(piece.range)
-                                       : std::vector<Range>());
+              isEager ? attached.find(piece.range) : std::vector<Range>());
   }
   return parts;
 }
 
-BlockEntries Transfer::describe(Attachments &attached, bool isEntry) {
-  std::vector<Piece> parts = avoidPointers(attached, isEntry);
+BlockEntries Transfer::describe(std::vector<Piece> parts) {
   auto empty = std::ranges::partition(
       parts, [](const Piece &piece) { return !piece.range.empty(); });
   BlockEntries entries;
@@ -169,7 +166,10 @@ void Transfer::attachOne(Attachments &attached, const Attachment &attachment,
                 static_cast<void *>(&value), sizeof(value));
     return;
   }
-  if (!isPresent(pointer) || (!isNew && attached.contains(pointer)))
+  const Attachments::Target *old = attached.getTarget(pointer);
+  // Its target may have been mapped anew under another name.
+  isNew |= old && old->address == target && old->value != value;
+  if (!isPresent(pointer) || (old && !isNew))
     return;
   char *former = onHost;
   if (!isNew)
@@ -177,7 +177,7 @@ void Transfer::attachOne(Attachments &attached, const Attachment &attachment,
                       sizeof(former), 0, 0, omp_get_num_devices(),
                       device->getNumber());
   if (former == onHost)
-    attached.attach(pointer, value, target);
+    attached.attach(pointer, {target, value});
 }
 
 void Transfer::enter(Location location) {
@@ -187,8 +187,8 @@ void Transfer::enter(Location location) {
   }
   // No other thread may find a block whose pointers are not yet attached.
   std::optional<Attachments> attached(*device);
-  BlockEntries entries = describe(*attached, /*isEntry=*/true);
-  if (attachments.empty())
+  BlockEntries entries = describe(prepareCopiesIn(*attached));
+  if (!hasPointers)
     attached.reset();
   size_t firstLookUp = entries.types.size();
   std::vector<bool> isNew;
@@ -214,18 +214,37 @@ void Transfer::exit(Location location) {
   if (construct == MapConstruct::Exit)
     settlePieces();
   std::optional<Attachments> attached(*device);
-  BlockEntries entries = describe(*attached, /*isEntry=*/false);
+  std::vector<Piece> parts;
+  std::vector<std::pair<char **, char *>> saved;
+  for (Piece piece : pieces) {
+    if (construct != MapConstruct::Exit)
+      piece.flags &= ~MapPresent;
+    std::vector<Range> pointers;
+    if (piece.flags & MapFrom)
+      pointers = attached->find(piece.range);
+    // One copy is then far faster, though other threads could see its pointers.
+    if (pointers.size() > kMaxAvoidedPointers)
+      for (Range pointer : std::exchange(pointers, {})) {
+        auto **address = reinterpret_cast<char **>(pointer.begin);
+        saved.emplace_back(address, *address);
+      }
+    addAround(parts, piece, pointers);
+  }
+  BlockEntries entries = describe(std::move(parts));
   std::vector<Range> withPointers;
-  for (const std::vector<Range> *ranges : {&entries.blocks, &objects})
-    for (Range range : *ranges)
-      for (Range pointer : attached->find(range))
-        withPointers.push_back(pointer);
+  for (Range part : entries.blocks)
+    for (Range block : {part, device->findBlock(part)})
+      if (attached->hasAny(block))
+        withPointers.push_back(block);
   if (withPointers.empty())
     attached.reset();
   entries.pass(__tgt_target_data_end_mapper, location, device->getNumber());
-  for (Range pointer : withPointers)
-    if (!isPresent(pointer.begin))
-      attached->forget(pointer);
+  for (auto [address, value] : saved)
+    if (*address != value)
+      *address = value;
+  for (Range block : withPointers)
+    if (!isPresent(block.begin))
+      attached->forget(block);
   if (construct != MapConstruct::Target)
     for (Range block : entries.blocks)
       device->review(block);
@@ -236,7 +255,7 @@ void Transfer::update(Location location) {
   MapArrays entries;
   {
     Attachments attached(*device);
-    for (const Piece &piece : avoidPointers(attached, /*isEntry=*/true))
+    for (const Piece &piece : prepareCopiesIn(attached))
       if (piece.flags & kMapMotion)
         entries.add(piece.range.begin, piece.range,
                     piece.flags & (kMapMotion | MapPresent), piece.name);
@@ -267,9 +286,11 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
   settlePieces();
   selectAttachments();
   BlockEntries entries;
-  if (attachments.empty()) {
+  {
     Attachments attached(*device);
-    entries = describe(attached, /*isEntry=*/true);
+    std::vector<Piece> parts = prepareCopiesIn(attached);
+    if (!hasPointers)
+      entries = describe(std::move(parts));
   }
   for (int64_t index = 0, slot = 0; index < arguments.count; ++index) {
     if (!(arguments.types[index] & kMapIsParameter))
@@ -298,7 +319,7 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
 }
 
 void Transfer::around(Location location, absl::FunctionRef<void()> launch) {
-  if (attachments.empty())
+  if (!hasPointers)
     return launch();
   enter(location);
   launch();

@@ -30,11 +30,9 @@ public:
   /// The entries for libomptarget in place of the compiler's `arguments`.
   MapArrays describeLaunch(const omptarget::KernelArguments &arguments);
   /// Whether this must live, and go on, until the kernel has ended.
-  bool waitsForKernel() const {
-    return !attachments.empty() || !copies.empty();
-  }
-  /// Calls `launch`, around which the data is mapped if pointers need
-  /// attaching.
+  bool waitsForKernel() const { return hasPointers || !copies.empty(); }
+  /// Calls `launch`, around which the data is mapped if it has attached
+  /// pointers.
   void around(Location location, absl::FunctionRef<void()> launch);
 
 private:
@@ -42,13 +40,15 @@ private:
   void addDefaultMaps(const omptarget::KernelArguments &arguments);
   void settlePieces();
   void selectAttachments();
-  std::vector<Piece> avoidPointers(Attachments &attached, bool isEntry) const;
-  BlockEntries describe(Attachments &attached, bool isEntry);
+  std::vector<Piece> prepareCopiesIn(Attachments &attached);
+  BlockEntries describe(std::vector<Piece> parts);
   Copy *findCopy(char *address);
   void attachOne(Attachments &attached, const Attachment &attachment,
                  char *value, bool isNew);
 
   std::optional<DeviceData> device;
+  /// Whether pointers are attached in the pieces, or are to be.
+  bool hasPointers = false;
 };
 
 } // namespace omp_simt

@@ -9,6 +9,8 @@
 
 #include "omp-simt/OffloadRuntime/MapCalls.h"
 
+#include "absl/container/inlined_vector.h"
+
 #include <span>
 
 namespace omp_simt {
@@ -42,8 +44,8 @@ struct MapArrays {
   void pass(omptarget::DataFunction function,
             const omptarget::SourceLocation *location, int device);
 
-  std::vector<void *> bases, pointers, names;
-  std::vector<int64_t> sizes, types;
+  absl::InlinedVector<void *, 24> bases, pointers, names;
+  absl::InlinedVector<int64_t, 24> sizes, types;
 };
 
 class BlockEntries : public MapArrays {
