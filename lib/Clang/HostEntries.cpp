@@ -6,7 +6,6 @@
 #include "llvm/Frontend/Offloading/Utility.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Support/xxhash.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using mlir::omp_simt::HostInterface;
@@ -147,29 +146,11 @@ void HostInterface::repairEntries(Module &code) {
   }
 }
 
-/// The host has a region twice if Clang has made two versions of the code
-/// around it, as for `use_device_ptr` under `if`. It numbers those of a line.
-static void repeatKernels(Module &code, const HostInterface &host) {
-  SmallVector<std::pair<StringRef, Function *>> missing;
-  for (StringRef name : host.parameters.keys()) {
-    auto [first, count] = name.rsplit('_');
-    if (Function *kernel = code.getFunction(first);
-        kernel && all_of(count, isDigit) &&
-        !code.getFunction(first.str() + "_1"))
-      missing.emplace_back(name, kernel);
-  }
-  for (auto [name, kernel] : missing) {
-    ValueToValueMapTy values;
-    CloneFunction(kernel, values)->setName(name);
-  }
-}
-
 void mlir::omp_simt::matchEntries(llvm::Module &code,
                                   const HostInterface &host) {
   for (const auto &[own, name] : host.renamed)
     if (llvm::Function *kernel = code.getFunction(own))
       kernel->setName(name);
-  repeatKernels(code, host);
   for (const auto &[name, entry, variable] : host.indirect) {
     if (GlobalVariable *unused = code.getNamedGlobal(entry))
       unused->eraseFromParent();

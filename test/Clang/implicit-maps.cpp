@@ -156,6 +156,22 @@ static void deferredCopies() {
   EXPECT(results[0] == 1 && results[1] == 2 && results[2] == 3);
 }
 
+struct Span {
+  int size, *first, *end;
+
+  int sum() {
+    int *low = first, *high = end, total;
+#pragma omp target data map(to : size, first[ : size])
+    {
+      total = ON_DEVICE(, first[size - 1]);
+      EXPECT(ON_DEVICE(, high - low) == size);
+      EXPECT(run([=] { return high - low; }) == size);
+    }
+    EXPECT(ON_DEVICE(map(low[ : size]), high - low) == size);
+    return total;
+  }
+};
+
 #ifdef MAPS_CALL
 template <typename T> void mapsCall(T &values) {
   // CHECK: :[[@LINE+1]]:{{.*}} error: expected addressable lvalue in 'map'
@@ -173,5 +189,6 @@ int main() {
   capturesReferences();
   nestedObjects();
   deferredCopies();
+  EXPECT(Span{2, data, data + 2}.sum() == data[1]);
   return finish();
 }

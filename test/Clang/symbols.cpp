@@ -124,12 +124,15 @@ struct Middle : virtual Base {
 };
 struct Derived : Middle {};
 
-/// Clang emits the body of such a construct twice.
+/// Clang would emit the body of such a construct twice.
 static void twoBodies(int one) {
   int value = 0, *pointer = &value;
 #pragma omp target data map(value) use_device_ptr(pointer) if (one)
+  {
+    int step = 5;
 #pragma omp target is_device_ptr(pointer) if (one)
-  *pointer += 5;
+    *pointer += step;
+  }
   EXPECT(value == 5);
 }
 

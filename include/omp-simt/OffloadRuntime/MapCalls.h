@@ -40,6 +40,8 @@ enum MapFlag : int64_t {
   MapByDescriptor = int64_t{1} << 37,
   /// In C: no pointer leads to the item, which is a variable or part of one.
   MapByName = int64_t{1} << 38,
+  /// In C: a pointer to an item, mapped only with other parts of a new block.
+  MapOnlyPath = int64_t{1} << 39,
 };
 
 /// `(construct, components)` gives a list. The string has the names of the
@@ -61,6 +63,8 @@ inline constexpr const char *kUseDeviceSymbol = "ompSimtUseDevice";
 /// C's list is the size of the map that has this base. That of `target data` is
 /// the last such that the thread has finished.
 inline constexpr int64_t kItemListBase = -4096;
+/// The device of a `target data` whose condition is false. It has no list.
+inline constexpr int64_t kNoDevice = INT64_MIN;
 /// `(construct)` gives a list, which each of the others takes first.
 inline constexpr const char *kNewItemListSymbol = "ompSimtNewItemList";
 /// `(count, stride in bytes)` for the next item, from the outside in.

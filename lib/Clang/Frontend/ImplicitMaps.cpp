@@ -308,6 +308,7 @@ void KernelWriter::run() {
 Stmts omp_simt::listKernelItems(Builder &make, Mappers &mappers, Expr *list,
                                 OMPExecutableDirective *target) {
   KernelWriter writer(make, mappers, list, target);
+  writer.isKernel = true;
   writer.run();
   return writer.statements;
 }

@@ -59,26 +59,27 @@ static OMPClause *carry(Builder &make, Expr *list, bool isUpdate) {
                               /*TypeIsImplicit=*/true, {});
 }
 
-/// Clang cannot branch while it evaluates the maps of `target data`. So `build`
-/// runs with the condition, or else with the device's number.
-static void runEarly(Builder &make, Clauses &clauses, Stmts build) {
-  ASTContext &context = make.context;
-  if (auto *found = llvm::find_if(clauses, llvm::IsaPred<OMPIfClause>);
-      found != clauses.end()) {
-    Stmt *&condition = *(*found)->children().begin();
-    build.push_back(make.size(1));
-    condition = make.select(make.load(cast<Expr>(condition)),
-                            make.evaluate(build, context.LongTy), make.size(0));
-    return;
-  }
-  auto *found = llvm::find_if(clauses, llvm::IsaPred<OMPDeviceClause>);
+template <typename Clause> static Expr *takeValue(Clauses &clauses) {
+  auto *found = llvm::find_if(clauses, llvm::IsaPred<Clause>);
   if (found == clauses.end())
-    found = &clauses.emplace_back(
-        new (context) OMPDeviceClause(OMPC_DEVICE_unknown, make.size(-1),
-                                      nullptr, OMPD_unknown, {}, {}, {}, {}));
-  Stmt *&device = *(*found)->children().begin();
-  build.push_back(make.toInteger(cast<Expr>(device), context.LongTy));
-  device = make.evaluate(build, context.LongTy);
+    return nullptr;
+  auto *value = cast<Expr>(*(*found)->children().begin());
+  clauses.erase(found);
+  return value;
+}
+
+/// In `target data`, Clang cannot branch while it evaluates the maps, and mixes
+/// up the variables of the two bodies that it makes for `if`. So the condition
+/// and `build` become parts of the device's number.
+static void foldIntoDevice(Builder &make, Clauses &clauses, Stmts build) {
+  QualType type = make.context.LongTy;
+  Expr *number = takeValue<OMPDeviceClause>(clauses);
+  build.push_back(number ? make.toInteger(number, type) : make.size(-1));
+  number = make.evaluate(build, type);
+  if (Expr *condition = takeValue<OMPIfClause>(clauses))
+    number = make.select(make.load(condition), number, make.size(kNoDevice));
+  clauses.push_back(new (make.context) OMPDeviceClause(
+      OMPC_DEVICE_unknown, number, nullptr, OMPD_unknown, {}, {}, {}, {}));
 }
 
 void omp_simt::replaceMapClauses(Builder &make, Mappers &mappers,
@@ -111,7 +112,7 @@ void omp_simt::replaceMapClauses(Builder &make, Mappers &mappers,
       });
   bool isRegion = construct == MapConstruct::Data;
   if (isRegion)
-    runEarly(make, clauses, statements);
+    foldIntoDevice(make, clauses, statements);
   clauses.push_back(
       carry(make, isRegion ? nullptr : make.evaluate(statements, address),
             construct == MapConstruct::Update));

@@ -42,6 +42,12 @@ void ItemWriter::attach(const Place &place) {
   if (place.isReference || (element && pointer.root == element) ||
       isLinked(pointer))
     add(pointer, MapTo, nullptr);
+  else if (pointer.object && !isKernel)
+    add({.address = pointer.address,
+         .type = pointer.type,
+         .base = pointer.base,
+         .object = pointer.object},
+        MapTo | MapOnlyPath, nullptr);
   call(kAttachSymbol, {pointer.address, place.address});
 }
 

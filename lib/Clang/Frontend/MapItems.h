@@ -94,6 +94,7 @@ public:
   /// In a mapper, its variable. That has no mapper, and its pointers get
   /// storage though only their targets are named.
   const VarDecl *element = nullptr;
+  bool isKernel = false;
 
 protected:
   /// The kernel's parameter that points to `place`, or -1.

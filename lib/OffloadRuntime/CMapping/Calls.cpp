@@ -81,6 +81,8 @@ static void lookUp(DataFunction function, const SourceLocation *location,
 static void run(DataFunction function, const SourceLocation *location,
                 int64_t device, int32_t count, void **bases, void **pointers,
                 int64_t *sizes, int64_t *types) {
+  if (device == kNoDevice)
+    return;
   bool begins = function == __tgt_target_data_begin_mapper;
   Transfer *list = Transfer::find(count, bases, sizes);
   bool isRegion = !list;

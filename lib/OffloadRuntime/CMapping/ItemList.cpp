@@ -9,6 +9,10 @@
 
 using namespace omp_simt;
 
+static Range join(Range left, Range right) {
+  return {std::min(left.begin, right.begin), std::max(left.end, right.end)};
+}
+
 void ItemList::forEachElement(char *first,
                               std::span<const Dimension> dimensions,
                               absl::FunctionRef<void(char *)> visit) {
@@ -22,6 +26,8 @@ void ItemList::forEachElement(char *first,
 void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   Dimensions shape = std::exchange(dimensions, {});
   char *around = std::exchange(object, nullptr);
+  if (element.flags & MapOnlyPath)
+    return paths.push_back({around, element});
   if (around)
     element.flags |= kIsMember;
   if (outer)
@@ -44,8 +50,7 @@ void ItemList::addItem(Piece element, int64_t slot, Mapper mapper) {
   auto key = around ? std::pair(around, static_cast<const char *>(nullptr))
                     : std::pair(whole.base, whole.name);
   auto hull = hulls.try_emplace(key, whole.range).first;
-  hull->second = {std::min(hull->second.begin, whole.range.begin),
-                  std::max(hull->second.end, whole.range.end)};
+  hull->second = join(hull->second, whole.range);
 
   while (!mapper && !shape.empty() &&
          (shape.back().count == 1 ||
@@ -81,6 +86,24 @@ void ItemList::finish() {
     mapper(this, element.range.begin);
   }
   outer = nullptr;
+}
+
+void ItemList::findObjects(const DeviceData &device) {
+  // A kernel could not add such a pointer to its object's block later.
+  for (auto [around, path] : paths) {
+    auto hull = hulls.find({around, nullptr});
+    if (hull == hulls.end() || construct == MapConstruct::Exit ||
+        construct == MapConstruct::Update)
+      continue;
+    Range larger = join(hull->second, path.range);
+    if (device.translate(hull->second.begin) ||
+        !device.findBlock(larger).empty())
+      continue;
+    hull->second = larger;
+    pieces.push_back(path);
+  }
+  // The parts of an object may have entered one by one.
   for (const auto &[key, hull] : hulls)
-    objects.push_back(hull);
+    if (construct != MapConstruct::Exit)
+      objects.push_back(hull);
 }

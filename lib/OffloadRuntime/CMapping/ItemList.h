@@ -4,6 +4,7 @@
 #define OMP_SIMT_LIB_OFFLOADRUNTIME_CMAPPING_ITEMLIST_H
 
 #include "OffloadRuntime/Mapping/BlockEntries.h"
+#include "OffloadRuntime/Mapping/DeviceData.h"
 
 #include <map>
 
@@ -36,6 +37,8 @@ public:
   void addCopy(int64_t slot, Range original);
   /// Runs the mappers. No item may follow.
   void finish();
+  /// Sets `objects`, once.
+  void findObjects(const DeviceData &device);
 
   /// Beside `MapFlag`: the piece is a part of a structure.
   static constexpr int64_t kIsMember = int64_t{1} << 42;
@@ -63,6 +66,8 @@ private:
 
   Dimensions dimensions;
   char *object = nullptr;
+  /// Those with `MapOnlyPath`, and their structures.
+  std::vector<std::pair<char *, Piece>> paths;
   /// From the first to the last byte of the items in each structure, or of
   /// those that one item gives under an iterator.
   std::map<std::pair<char *, const char *>, Range> hulls;

@@ -66,6 +66,7 @@ static void addAround(std::vector<Piece> &pieces, Piece piece,
 /// An implicit item yields to what is on the device, and to the clauses that
 /// name parts of its variable.
 void Transfer::settlePieces() {
+  findObjects(*device);
   std::vector<Piece> listed = std::exchange(pieces, {});
   for (Piece piece : listed) {
     std::vector<Range> named;
@@ -89,15 +90,31 @@ void Transfer::settlePieces() {
       piece.flags &= ~MapFrom;
     addAround(pieces, piece, named);
   }
-  // The parts of an object may have entered one by one.
-  if (construct == MapConstruct::Exit)
-    objects.clear();
   // A construct changes the reference count of a block once.
   if (construct != MapConstruct::Target && construct != MapConstruct::Update)
     for (const Piece &piece : pieces)
       if (Range block = device->findBlock(piece.range);
           block.contains(piece.range))
         objects.push_back(block);
+}
+
+/// The address by which libomptarget finds the block of `pointer`. For one that
+/// ends a block, as an end iterator does, that is the byte before it.
+char *Transfer::findAnchor(char *pointer, const BlockEntries &own) const {
+  auto next = std::ranges::lower_bound(own.blocks, pointer, {}, &Range::end);
+  bool endsOwn = next != own.blocks.end() && next->end == pointer;
+  next += endsOwn;
+  if (!pointer || isPresent(pointer) ||
+      (next != own.blocks.end() &&
+       own.origins[next - own.blocks.begin()] <= pointer) ||
+      !(endsOwn || isPresent(pointer - 1)))
+    return pointer;
+  // It may also lie before a section of the next array.
+  MapArrays probe;
+  probe.add(pointer, Range::at(pointer, 0), kMapIsReturned | kUncounted,
+            nullptr);
+  probe.pass(__tgt_target_data_begin_mapper, nullptr, device->getNumber());
+  return probe.bases[0] && probe.bases[0] != pointer ? pointer : pointer - 1;
 }
 
 ItemList::Copy *Transfer::findCopy(char *address) {
@@ -114,14 +131,19 @@ void Transfer::selectAttachments() {
   BlockEntries mapped;
   std::vector<Piece> parts = pieces;
   mapped.addBlocks(parts, objects, construct);
+  auto isInBlock = [&](char *address) {
+    auto block =
+        std::ranges::upper_bound(mapped.blocks, address, {}, &Range::end);
+    return block != mapped.blocks.end() && block->begin <= address;
+  };
   std::unordered_set<char *> seen;
   std::erase_if(attachments, [&](const Attachment &each) {
-    auto block =
-        std::ranges::upper_bound(mapped.blocks, each.pointer, {}, &Range::end);
     return !seen.insert(each.pointer).second ||
-           !((block != mapped.blocks.end() && block->begin <= each.pointer) ||
-             findCopy(each.pointer) || isPresent(each.pointer));
+           !(isInBlock(each.pointer) || findCopy(each.pointer) ||
+             isPresent(each.pointer));
   });
+  for (Attachment &each : attachments)
+    each.target = findAnchor(each.target, mapped);
 }
 
 /// An attached pointer keeps its value on both sides. It can only be in a block
@@ -285,13 +307,13 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
   addDefaultMaps(arguments);
   settlePieces();
   selectAttachments();
-  BlockEntries entries;
+  BlockEntries own;
   {
     Attachments attached(*device);
     std::vector<Piece> parts = prepareCopiesIn(attached);
-    if (!hasPointers)
-      entries = describe(std::move(parts));
+    own = describe(std::move(parts));
   }
+  MapArrays entries = hasPointers ? MapArrays() : own;
   for (int64_t index = 0, slot = 0; index < arguments.count; ++index) {
     if (!(arguments.types[index] & kMapIsParameter))
       continue;
@@ -301,6 +323,8 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
       if (owner == slot && (!part || piece.range.size() > part->range.size()))
         part = &piece;
     ++slot;
+    bool isPointer =
+        !arguments.sizes[index] && !(arguments.types[index] & kMapIsLiteral);
     if (copy != copies.end())
       entries.add(copy->bytes.data(),
                   Range::at(copy->bytes.data(), std::ssize(copy->bytes)),
@@ -310,12 +334,17 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
                   kMapIsParameter | MapImplicit, part->name);
     else
       entries.add(arguments.bases[index],
-                  Range::at(arguments.pointers[index], arguments.sizes[index]),
+                  Range::at(isPointer
+                                ? findAnchor(static_cast<char *>(
+                                                 arguments.pointers[index]),
+                                             own)
+                                : arguments.pointers[index],
+                            arguments.sizes[index]),
                   arguments.types[index],
                   arguments.names ? static_cast<char *>(arguments.names[index])
                                   : nullptr);
   }
-  return std::move(entries);
+  return entries;
 }
 
 void Transfer::around(Location location, absl::FunctionRef<void()> launch) {

@@ -42,6 +42,7 @@ private:
   void selectAttachments();
   std::vector<Piece> prepareCopiesIn(Attachments &attached);
   BlockEntries describe(std::vector<Piece> parts);
+  char *findAnchor(char *pointer, const BlockEntries &own) const;
   Copy *findCopy(char *address);
   void attachOne(Attachments &attached, const Attachment &attachment,
                  char *value, bool isNew);

@@ -73,6 +73,7 @@ void BlockEntries::addBlock(std::span<Piece> pieces, char *base) {
   int64_t memberOf = std::min<int64_t>(types.size() + 1, 0xffff)
                      << kMapMemberShift;
   blocks.push_back(block);
+  origins.push_back(base);
   add(base, block, flags, pieces.front().name);
   size_t count = types.size();
   for (const Piece &piece : pieces)

@@ -56,6 +56,8 @@ public:
 
   /// The allocations, in ascending order.
   std::vector<Range> blocks;
+  /// For each, the lowest address that finds it.
+  std::vector<char *> origins;
 
 private:
   void addBlock(std::span<Piece> pieces, char *base);

@@ -56,7 +56,8 @@ struct LockedBlocks {
 } // namespace
 
 char *DeviceData::translate(const void *address) const {
-  return static_cast<char *>(omp_get_mapped_ptr(address, device));
+  return address ? static_cast<char *>(omp_get_mapped_ptr(address, device))
+                 : nullptr;
 }
 
 Range DeviceData::findBlock(Range range) const {
