@@ -1,6 +1,8 @@
-// Clang's host code for a target region stays in the team that encounters it.
+// Repairs of Clang's host code, so that a region that falls back gives the
+// device's result.
 
 #include "ImportClang.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -58,5 +60,17 @@ void mlir::omp_simt::repairHostFallback(llvm::Module &code) {
     for (BasicBlock &block : region)
       if (isa<ReturnInst>(block.getTerminator()))
         callRuntime(block.getTerminator(), "__kmpc_end_serialized_parallel");
+  }
+}
+
+void mlir::omp_simt::keepStackDependences(llvm::Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *store = dyn_cast<StoreInst>(&instruction);
+    if (!store || !store->hasMetadata(LLVMContext::MD_access_group))
+      continue;
+    SmallVector<const llvm::Value *> objects;
+    getUnderlyingObjects(store->getPointerOperand(), objects);
+    if (any_of(objects, IsaPred<AllocaInst>))
+      store->setMetadata(LLVMContext::MD_access_group, nullptr);
   }
 }

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace llvm {
+class Function;
 class MDNode;
 class Module;
 } // namespace llvm
@@ -64,6 +65,10 @@ void repairAtomicCompare(llvm::Module &code);
 
 /// Gives each target region of the host's `code` a team of its own.
 void repairHostFallback(llvm::Module &code);
+
+/// Clang says that a simd loop's iterations are independent, yet gives them one
+/// copy of a private array. For the host, just before it is vectorized.
+void keepStackDependences(llvm::Function &function);
 
 /// No LLVM pass may have run on `code`. Returns null after an error.
 OwningOpRef<ModuleOp> importClang(std::unique_ptr<llvm::Module> code,

@@ -18,6 +18,7 @@ add_library(OmpSimtOffloadRuntime SHARED
   CMapping/Attachments.cpp
   CMapping/Calls.cpp
   CMapping/ItemList.cpp
+  CMapping/Parameters.cpp
   CMapping/Transfer.cpp
   DriverAlias.cpp
   Launch.cpp

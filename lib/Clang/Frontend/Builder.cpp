@@ -6,45 +6,6 @@
 
 using namespace omp_simt;
 
-VarDecl *omp_simt::getVariable(const Expr *expression) {
-  auto *name = dyn_cast_if_present<DeclRefExpr>(
-      expression ? const_cast<Expr *>(expression)->IgnoreParenImpCasts()
-                 : nullptr);
-  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-}
-
-Variables omp_simt::getItems(const OMPClause *clause) {
-  Variables items;
-  for (const Stmt *item : clause->children()) {
-    while (isa_and_present<ArraySectionExpr, ArraySubscriptExpr, MemberExpr,
-                           UnaryOperator, ParenExpr, CastExpr>(item))
-      item = *item->child_begin();
-    if (VarDecl *variable = getVariable(cast_if_present<Expr>(item)))
-      items.insert(variable->getCanonicalDecl());
-  }
-  return items;
-}
-
-void omp_simt::forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit) {
-  for (Stmts pending{root}; !pending.empty();) {
-    Stmt *node = pending.pop_back_val();
-    if (!node || !visit(node))
-      continue;
-    auto *directive = dyn_cast<OMPExecutableDirective>(node);
-    if (!directive) {
-      llvm::append_range(pending, node->children());
-      continue;
-    }
-    if (directive->hasAssociatedStmt())
-      pending.push_back(directive->getRawStmt());
-    for (OMPClause *clause : directive->clauses()) {
-      llvm::append_range(pending, clause->children());
-      if (auto *early = OMPClauseWithPreInit::get(clause))
-        pending.push_back(early->getPreInitStmt());
-    }
-  }
-}
-
 Stmt *Builder::block(ArrayRef<Stmt *> statements) {
   return CompoundStmt::Create(context, statements, {}, location, location);
 }

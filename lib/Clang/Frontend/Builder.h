@@ -3,30 +3,12 @@
 #ifndef OMP_SIMT_LIB_CLANG_FRONTEND_BUILDER_H
 #define OMP_SIMT_LIB_CLANG_FRONTEND_BUILDER_H
 
+#include "Walks.h"
+
 #include "Clang/Markers.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/StmtOpenMP.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace omp_simt {
-
-using namespace clang;
-
-using Stmts = SmallVector<Stmt *>;
-using Exprs = SmallVector<Expr *>;
-using Variables = llvm::SmallPtrSet<const VarDecl *, 4>;
-using Clauses = SmallVector<OMPClause *>;
-
-/// The variable that `expression` names, or null.
-VarDecl *getVariable(const Expr *expression);
-
-/// The variables that the items of `clause` start from.
-Variables getItems(const OMPClause *clause);
-
-/// Visits `root` and all below it, with the bodies and clauses of directives.
-/// `visit` returns whether to go below its node.
-void forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit);
 
 class Builder {
 public:

@@ -22,9 +22,11 @@ add_library(OmpSimtClangFrontend STATIC
   PragmaWatcher.cpp
   Privates.cpp
   Reductions.cpp
+  References.cpp
   Rewriter.cpp
   StaticLocals.cpp
-  UnevenNests.cpp)
+  UnevenNests.cpp
+  Walks.cpp)
 target_include_directories(OmpSimtClangFrontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(OmpSimtClangFrontend PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_options(OmpSimtClangFrontend PRIVATE ${OMP_SIMT_COMPILER_FLAGS})

@@ -127,6 +127,20 @@ struct HostReader : llvm::PassInfoMixin<HostReader> {
   HostFindings &found;
 };
 
+struct VectorizerGuard : llvm::PassInfoMixin<VectorizerGuard> {
+  explicit VectorizerGuard(const HostFindings &found) : found(found) {}
+
+  llvm::PreservedAnalyses run(llvm::Function &function,
+                              llvm::FunctionAnalysisManager &) {
+    if (!found.hasDeviceCode)
+      return llvm::PreservedAnalyses::all();
+    mlir::omp_simt::keepStackDependences(function);
+    return llvm::PreservedAnalyses::none();
+  }
+
+  const HostFindings &found;
+};
+
 class DeviceConsumer : public DefinitionConsumer {
 public:
   DeviceConsumer(LangOptions &options, marker::Table &markers,
@@ -223,6 +237,10 @@ static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
     builder.registerPipelineStartEPCallback(
         [&](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
           passes.addPass(HostReader(found));
+        });
+    builder.registerVectorizerStartEPCallback(
+        [&](llvm::FunctionPassManager &passes, llvm::OptimizationLevel) {
+          passes.addPass(VectorizerGuard(found));
         });
   });
   // LLVM warns that the host's version of a simd loop is not vectorized, which

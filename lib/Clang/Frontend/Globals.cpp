@@ -1,20 +1,11 @@
 // Clang's code generator takes a global's name for the original unless Sema has
-// marked it as captured, and sees through a reference that is bound to one.
+// marked it as captured, and Sema captures some that it should not.
 
 #include "Globals.h"
 
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace omp_simt;
-
-static bool isOutlined(Stmt *node) {
-  auto *directive = dyn_cast<OMPExecutableDirective>(node);
-  OpenMPDirectiveKind kind =
-      directive ? directive->getDirectiveKind() : llvm::omp::OMPD_unknown;
-  return isOpenMPParallelDirective(kind) || isOpenMPTaskingDirective(kind) ||
-         isOpenMPTeamsDirective(kind) || isOpenMPTargetExecutionDirective(kind);
-}
 
 static bool makesCopies(const OMPClause *clause) {
   return !clause->isImplicit() &&
@@ -56,84 +47,6 @@ findMappedScalars(OMPExecutableDirective *target) {
   return found;
 }
 
-/// Gives the kernel of `target` a parameter for `reference`.
-static void capture(ASTContext &context, OMPExecutableDirective *target,
-                    VarDecl *reference) {
-  auto extend = [&](CapturedStmt *region, Stmt *body) {
-    auto *record = const_cast<RecordDecl *>(region->getCapturedRecordDecl());
-    auto *field = FieldDecl::Create(context, record, {}, {}, nullptr,
-                                    reference->getType(), nullptr, nullptr,
-                                    /*Mutable=*/false, ICIS_NoInit);
-    field->setAccess(AS_private);
-    record->addDecl(field);
-    auto captures = llvm::to_vector(region->captures());
-    auto values = llvm::to_vector(region->capture_inits());
-    captures.emplace_back(target->getBeginLoc(), CapturedStmt::VCK_ByRef,
-                          reference);
-    values.push_back(reference->getInit());
-    region->getCapturedDecl()->setBody(body);
-    return CapturedStmt::Create(context, body, CR_OpenMP, captures, values,
-                                region->getCapturedDecl(), record);
-  };
-  // The outer region is the task that a `nowait` needs.
-  Stmt *&task = *target->children().begin();
-  auto *kernel =
-      cast<CapturedStmt>(cast<CapturedStmt>(task)->getCapturedStmt());
-  if (!kernel->capturesVariable(reference))
-    task = extend(cast<CapturedStmt>(task),
-                  extend(kernel, kernel->getCapturedStmt()));
-}
-
-/// Replaces the names in `root` for which `replace` gives another expression.
-static void replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
-                         llvm::function_ref<Expr *(DeclRefExpr *)> replace) {
-  if (!root || !enters(root))
-    return;
-  auto visit = [&](Stmt::child_range children) {
-    for (Stmt *&child : children) {
-      auto *name = dyn_cast_if_present<DeclRefExpr>(child);
-      if (Expr *other = name ? replace(name) : nullptr)
-        child = other;
-      else
-        replaceNames(child, enters, replace);
-    }
-  };
-  auto *directive = dyn_cast<OMPExecutableDirective>(root);
-  if (!directive)
-    return visit(root->children());
-  for (OMPClause *clause : directive->clauses()) {
-    visit(clause->children());
-    if (auto *early = OMPClauseWithPreInit::get(clause))
-      replaceNames(early->getPreInitStmt(), enters, replace);
-  }
-  if (directive->hasAssociatedStmt())
-    replaceNames(directive->getRawStmt(), enters, replace);
-}
-
-/// Whether a function in `code` relies on `reference` being a constant.
-static bool isFoldedIn(Stmt *code, VarDecl *reference) {
-  bool isFolded = false;
-  forEachNode(code, [&](Stmt *node) {
-    auto *name = dyn_cast<DeclRefExpr>(node);
-    isFolded |= name && name->getDecl() == reference &&
-                name->isNonOdrUse() == NOUR_Constant;
-    if (auto *lambda = dyn_cast<LambdaExpr>(node);
-        lambda && lambda->isGenericLambda())
-      forEachNode(lambda->getBody(), [&](Stmt *use) {
-        isFolded |=
-            isa<DeclRefExpr>(use) && getVariable(cast<Expr>(use)) == reference;
-        return true;
-      });
-    if (auto *list = dyn_cast<DeclStmt>(node))
-      if (auto *local = dyn_cast<CXXRecordDecl>(*list->decl_begin()))
-        for (Decl *member : local->decls())
-          for (Stmt *part : getCode(member))
-            isFolded |= isFoldedIn(part, reference);
-    return !isFolded;
-  });
-  return isFolded;
-}
-
 namespace {
 
 class GlobalResolver : public DefinitionConsumer {
@@ -144,7 +57,6 @@ class GlobalResolver : public DefinitionConsumer {
   void visit(Decl *definition) override;
   void namePrivateCopies(OMPExecutableDirective *directive);
   void captureByReference(OMPExecutableDirective *target, VarDecl *variable);
-  void keepReference(VarDecl *reference, Stmt *code);
 
   marker::Table noMarkers;
   std::optional<Builder> make;
@@ -257,58 +169,6 @@ void GlobalResolver::captureByReference(OMPExecutableDirective *target,
   }
 }
 
-/// Makes the code read `reference`, wherever it has that variable.
-void GlobalResolver::keepReference(VarDecl *reference, Stmt *code) {
-  SourceManager &sources = make->context.getSourceManager();
-  auto follows = [&](Stmt *node) {
-    return sources.isBeforeInTranslationUnit(reference->getLocation(),
-                                             node->getBeginLoc());
-  };
-  Stmts parts{code};
-  forEachNode(code, [&](Stmt *node) {
-    auto *target = dyn_cast<OMPExecutableDirective>(node);
-    if (!target || !follows(node) ||
-        !isOpenMPTargetExecutionDirective(target->getDirectiveKind()))
-      return !isa<LambdaExpr>(node) ||
-             !cast<LambdaExpr>(node)->isGenericLambda();
-    bool isUsed = false;
-    forEachNode(target->getRawStmt(), [&](Stmt *use) {
-      auto *name = dyn_cast<DeclRefExpr>(use);
-      isUsed |= name && name->getDecl() == reference &&
-                name->isNonOdrUse() != NOUR_Unevaluated;
-      return true;
-    });
-    if (isUsed)
-      capture(make->context, target, reference);
-    if (isUsed && isDevice)
-      parts.push_back(target);
-    return false;
-  });
-  for (Stmt *part : parts)
-    replaceNames(
-        part,
-        [&](Stmt *node) {
-          bool isElsewhere =
-              isa<LambdaExpr>(node) || (isOutlined(node) && !isDevice);
-          return !isElsewhere || !follows(node);
-        },
-        [&](DeclRefExpr *name) {
-          return name->getDecl() == reference &&
-                         name->isNonOdrUse() == NOUR_Constant
-                     ? make->name(reference)
-                     : nullptr;
-        });
-  if (isFoldedIn(code, reference))
-    return;
-  // The evaluator gives up at the call, which does nothing.
-  Expr *object = reference->getInit();
-  reference->setInit(make->objectAt(
-      make->evaluate({make->call("llvm.donothing", {}, make->context.VoidTy),
-                      make->addressOf(object)},
-                     make->context.VoidPtrTy),
-      object->getType()));
-}
-
 void GlobalResolver::visit(Decl *definition) {
   for (Stmt *code : getCode(definition)) {
     SmallVector<OMPExecutableDirective *> directives;
@@ -335,24 +195,8 @@ void GlobalResolver::visit(Decl *definition) {
         for (VarDecl *variable : findMappedScalars(directive))
           captureByReference(directive, variable);
     }
-    for (VarDecl *reference : references) {
-      const APValue *value =
-          reference->hasInit() && !reference->getInit()->isValueDependent()
-              ? reference->evaluateValue()
-              : nullptr;
-      const auto *target =
-          value && value->isLValue()
-              ? value->getLValueBase().dyn_cast<const ValueDecl *>()
-              : nullptr;
-      // A constant is the same everywhere.
-      if (!isa_and_present<VarDecl>(target) ||
-          !cast<VarDecl>(target)->hasGlobalStorage() ||
-          cast<VarDecl>(target)->isUsableInConstantExpressions(make->context))
-        continue;
-      make->owner = reference->getDeclContext();
-      make->location = reference->getLocation();
-      keepReference(reference, code);
-    }
+    for (VarDecl *reference : references)
+      keepReference(*make, reference, code);
   }
 }
 

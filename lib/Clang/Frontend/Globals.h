@@ -12,6 +12,9 @@ namespace omp_simt {
 bool isDeviceGlobal(const VarDecl *variable,
                     const OMPExecutableDirective *target);
 
+/// Makes `code` read its local `reference`, wherever it has that variable.
+void keepReference(Builder &make, VarDecl *reference, Stmt *code);
+
 /// It must come before the other consumers that change directives.
 std::unique_ptr<ASTConsumer> createGlobalResolver();
 

@@ -23,6 +23,16 @@ static void checkForLostLoops(DeclContext *owner,
   }
 }
 
+/// Without an initializer, such a copy starts as a static variable would.
+static void zeroReductionCopies(OMPExecutableDirective *directive) {
+  for (const auto *clause : directive->getClausesOfKind<OMPReductionClause>())
+    for (const Expr *copy : clause->privates())
+      if (VarDecl *variable = getVariable(copy))
+        if (auto *start =
+                dyn_cast_if_present<CXXConstructExpr>(variable->getInit()))
+          start->setRequiresZeroInitialization(true);
+}
+
 namespace {
 
 class HostRepairer : public DefinitionConsumer {
@@ -57,6 +67,7 @@ class HostRepairer : public DefinitionConsumer {
   }
 
   void repair(OMPExecutableDirective *directive) {
+    zeroReductionCopies(directive);
     auto *loop = dyn_cast<OMPLoopDirective>(directive);
     OpenMPDirectiveKind kind = directive->getDirectiveKind();
     bool isTarget = isOpenMPTargetExecutionDirective(kind);

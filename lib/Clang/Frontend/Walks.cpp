@@ -1,0 +1,77 @@
+// Finds things in Clang's AST.
+
+#include "Walks.h"
+
+using namespace omp_simt;
+
+VarDecl *omp_simt::getVariable(const Expr *expression) {
+  auto *name = dyn_cast_if_present<DeclRefExpr>(
+      expression ? const_cast<Expr *>(expression)->IgnoreParenImpCasts()
+                 : nullptr);
+  return name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+}
+
+Variables omp_simt::getItems(const OMPClause *clause) {
+  Variables items;
+  for (const Stmt *item : clause->children()) {
+    while (isa_and_present<ArraySectionExpr, ArraySubscriptExpr, MemberExpr,
+                           UnaryOperator, ParenExpr, CastExpr>(item))
+      item = *item->child_begin();
+    if (VarDecl *variable = getVariable(cast_if_present<Expr>(item)))
+      items.insert(variable->getCanonicalDecl());
+  }
+  return items;
+}
+
+void omp_simt::forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit) {
+  for (Stmts pending{root}; !pending.empty();) {
+    Stmt *node = pending.pop_back_val();
+    if (!node || !visit(node))
+      continue;
+    auto *directive = dyn_cast<OMPExecutableDirective>(node);
+    if (!directive) {
+      llvm::append_range(pending, node->children());
+      continue;
+    }
+    if (directive->hasAssociatedStmt())
+      pending.push_back(directive->getRawStmt());
+    for (OMPClause *clause : directive->clauses()) {
+      llvm::append_range(pending, clause->children());
+      if (auto *early = OMPClauseWithPreInit::get(clause))
+        pending.push_back(early->getPreInitStmt());
+    }
+  }
+}
+
+bool omp_simt::isOutlined(Stmt *node) {
+  auto *directive = dyn_cast<OMPExecutableDirective>(node);
+  OpenMPDirectiveKind kind =
+      directive ? directive->getDirectiveKind() : llvm::omp::OMPD_unknown;
+  return isOpenMPParallelDirective(kind) || isOpenMPTaskingDirective(kind) ||
+         isOpenMPTeamsDirective(kind) || isOpenMPTargetExecutionDirective(kind);
+}
+
+void omp_simt::replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
+                            llvm::function_ref<Expr *(DeclRefExpr *)> replace) {
+  if (!root || !enters(root))
+    return;
+  auto visit = [&](Stmt::child_range children) {
+    for (Stmt *&child : children) {
+      auto *name = dyn_cast_if_present<DeclRefExpr>(child);
+      if (Expr *other = name ? replace(name) : nullptr)
+        child = other;
+      else
+        replaceNames(child, enters, replace);
+    }
+  };
+  auto *directive = dyn_cast<OMPExecutableDirective>(root);
+  if (!directive)
+    return visit(root->children());
+  for (OMPClause *clause : directive->clauses()) {
+    visit(clause->children());
+    if (auto *early = OMPClauseWithPreInit::get(clause))
+      replaceNames(early->getPreInitStmt(), enters, replace);
+  }
+  if (directive->hasAssociatedStmt())
+    replaceNames(directive->getRawStmt(), enters, replace);
+}

@@ -1,0 +1,39 @@
+// Finds things in Clang's AST.
+
+#ifndef OMP_SIMT_LIB_CLANG_FRONTEND_WALKS_H
+#define OMP_SIMT_LIB_CLANG_FRONTEND_WALKS_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace omp_simt {
+
+using namespace clang;
+
+using Stmts = SmallVector<Stmt *>;
+using Exprs = SmallVector<Expr *>;
+using Variables = llvm::SmallPtrSet<const VarDecl *, 4>;
+using Clauses = SmallVector<OMPClause *>;
+
+/// The variable that `expression` names, or null.
+VarDecl *getVariable(const Expr *expression);
+
+/// The variables that the items of `clause` start from.
+Variables getItems(const OMPClause *clause);
+
+/// Visits `root` and all below it, with the bodies and clauses of directives.
+/// `visit` returns whether to go below its node.
+void forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit);
+
+/// Whether `node` is a directive whose body is a function of its own on the
+/// host.
+bool isOutlined(Stmt *node);
+
+/// Replaces the names in `root` for which `replace` gives another expression.
+void replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
+                  llvm::function_ref<Expr *(DeclRefExpr *)> replace);
+
+} // namespace omp_simt
+
+#endif // OMP_SIMT_LIB_CLANG_FRONTEND_WALKS_H

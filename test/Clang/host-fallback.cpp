@@ -1,0 +1,60 @@
+// A region that falls back to the host gives the device's result.
+// RUN: %run-c %s --prints='^ok$'
+// RUN: simt-clang++ -O2 -g %s -o %t.host
+// RUN: env OMP_TARGET_OFFLOAD=disabled %t.host | grep '^ok$'
+
+#include "Inputs/expect.h"
+#include <omp.h>
+
+static int inTeams(int n) {
+  int sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+  for (int i = 0; i < n; i++)
+    sum += 2;
+  return sum;
+}
+
+static int alone(int n) {
+  int sum = 0;
+#pragma omp target map(sum)
+  {
+#pragma omp for
+    for (int i = 0; i < n; i++)
+      sum += omp_get_num_threads();
+#pragma omp single
+    sum += n + omp_get_thread_num();
+  }
+  return sum;
+}
+
+struct Counts {
+  int values[70];
+};
+static void add(Counts &sum, Counts &part) {
+  for (int i = 0; i < 70; i++)
+    sum.values[i] += part.values[i];
+}
+#pragma omp declare reduction(+ : Counts : add(omp_out, omp_in))
+
+static void privateCopies(int n) {
+  int bins[3] = {};
+  Counts counts{};
+#pragma omp target simd reduction(+ : bins)
+  for (int i = 0; i < n; i++)
+    bins[i % 3] += i;
+  for (int round = 0; round < 2; round++)
+#pragma omp target parallel for reduction(+ : counts)
+    for (int i = 0; i < n; i++)
+      counts.values[i % 70] += i;
+  EXPECT(bins[1] == 425 && counts.values[49] == 98 && counts.values[69] == 0);
+}
+
+int main(int argc, char **argv) {
+  privateCopies(49 + argc);
+  int wrong = inTeams(4) != 8;
+#pragma omp parallel num_threads(4) reduction(+ : wrong)
+  for (int round = 0; round < 10; round++)
+    wrong += inTeams(4) != 8 || alone(4) != 8;
+  EXPECT(!wrong);
+  return finish();
+}
