@@ -31,12 +31,9 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
   addDefaultMaps(arguments);
   settlePieces();
   selectAttachments();
-  BlockEntries own;
-  {
-    Attachments attached(*device);
-    std::vector<Piece> parts = prepareCopiesIn(attached);
-    own = describe(std::move(parts));
-  }
+  std::optional<Attachments> attached(*device);
+  BlockEntries own = describe(prepareCopiesIn(*attached));
+  attached.reset();
   MapArrays entries = hasPointers ? MapArrays() : own;
   for (int64_t index = 0, slot = 0; index < arguments.count; ++index) {
     if (!(arguments.types[index] & kMapIsParameter))
@@ -47,8 +44,10 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
       if (owner == slot && (!part || piece.range.size() > part->range.size()))
         part = &piece;
     ++slot;
-    bool isPointer =
-        !arguments.sizes[index] && !(arguments.types[index] & kMapIsLiteral);
+    auto *address = static_cast<char *>(arguments.pointers[index]);
+    if (!part && !arguments.sizes[index] &&
+        !(arguments.types[index] & kMapIsLiteral))
+      address = findAnchor(address, own);
     if (copy != copies.end())
       entries.add(copy->bytes.data(),
                   Range::at(copy->bytes.data(), std::ssize(copy->bytes)),
@@ -58,12 +57,7 @@ MapArrays Transfer::describeLaunch(const KernelArguments &arguments) {
                   kMapIsParameter | MapImplicit, part->name);
     else
       entries.add(arguments.bases[index],
-                  Range::at(isPointer
-                                ? findAnchor(static_cast<char *>(
-                                                 arguments.pointers[index]),
-                                             own)
-                                : arguments.pointers[index],
-                            arguments.sizes[index]),
+                  Range::at(address, arguments.sizes[index]),
                   arguments.types[index],
                   arguments.names ? static_cast<char *>(arguments.names[index])
                                   : nullptr);

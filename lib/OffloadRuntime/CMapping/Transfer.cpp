@@ -13,6 +13,7 @@ using namespace omp_simt::omptarget;
 /// Any position makes an entry a member's, which changes no reference count.
 static constexpr int64_t kUncounted = int64_t{0xffff} << kMapMemberShift;
 
+/// A copy back goes around this many attached pointers at most.
 static constexpr size_t kMaxAvoidedPointers = 64;
 
 Transfer *Transfer::find(uint32_t count, void *const *bases,
