@@ -71,6 +71,24 @@ static void references() {
     total += alias + local[3];
   }
   EXPECT(total == 42 && onHost[1] == 2);
+  int &step = onHost[1];
+#pragma omp simd reduction(+ : total)
+  for (int i = 0; i < 4; i += step)
+#pragma omp simd reduction(+ : total)
+    for (int value : onHost)
+      total += value;
+#pragma omp atomic
+  step += total;
+#pragma omp target teams distribute parallel for reduction(+ : step)
+  for (int i = 0; i < 4; i++)
+    step += i;
+#pragma omp target map(step)
+#pragma omp atomic
+  step++;
+#pragma omp target simd map(to : onHost) reduction(+ : total)
+  for (int value : onHost)
+    total += value;
+  EXPECT(onHost[1] == 2 + 46 + 7 && total == 46 + 55);
 #ifdef IN_LAMBDA
   // CHECK: :[[@LINE+1]]:{{.*}}scalar' is used on the device, but no file
   auto read = [] { return scalar; };

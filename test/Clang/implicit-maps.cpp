@@ -1,5 +1,6 @@
 // What a region gets of `this` and of a closure, though no clause names it.
 // RUN: %run-c %s -std=c++20 -w --prints='^ok$'
+// RUN: simt-clang++ -std=c++20 -w -c %s -o %t.o 2>&1 | count 0
 // RUN: not simt-clang++ -std=c++20 -w -c %s -DMAPS_CALL -o %t.o 2>&1 | FileCheck %s
 
 #include "Inputs/expect.h"
@@ -28,7 +29,7 @@ struct List {
 template <typename Body> static int run(Body body) {
   int result;
 #pragma omp target teams num_teams(1) map(from : result)
-  result = body();
+  result = twice({int(body()), 0}).x / 2;
   return result;
 }
 

@@ -41,6 +41,12 @@ Expr *Builder::cast(Expr *operand, QualType type, CastKind kind) {
 }
 
 Expr *Builder::load(Expr *operand) {
+  // The code generator would fold a reference that is bound to a global.
+  if (VarDecl *variable =
+          isa<DeclRefExpr>(operand) ? getVariable(operand) : nullptr;
+      variable && variable->getType()->isReferenceType() &&
+      variable->hasInit() && !isa<OMPCapturedExprDecl>(variable))
+    operand = objectAt(addressOf(operand), operand->getType());
   return operand->isGLValue()
              ? cast(operand, operand->getType().getUnqualifiedType(),
                     CK_LValueToRValue)

@@ -172,18 +172,11 @@ void GlobalResolver::captureByReference(OMPExecutableDirective *target,
 void GlobalResolver::visit(Decl *definition) {
   for (Stmt *code : getCode(definition)) {
     SmallVector<OMPExecutableDirective *> directives;
-    SmallVector<VarDecl *> references;
     forEachNode(code, [&](Stmt *node) {
       auto *lambda = dyn_cast<LambdaExpr>(node);
       if (auto *directive = dyn_cast<OMPExecutableDirective>(node);
           directive && directive->hasAssociatedStmt())
         directives.push_back(directive);
-      if (auto *list = dyn_cast<DeclStmt>(node))
-        for (Decl *each : list->decls())
-          if (auto *variable = dyn_cast<VarDecl>(each);
-              variable && variable->getType()->isReferenceType() &&
-              variable->hasLocalStorage() && !variable->isConstexpr())
-            references.push_back(variable);
       return !lambda || !lambda->isGenericLambda();
     });
     if (directives.empty())
@@ -195,8 +188,7 @@ void GlobalResolver::visit(Decl *definition) {
         for (VarDecl *variable : findMappedScalars(directive))
           captureByReference(directive, variable);
     }
-    for (VarDecl *reference : references)
-      keepReference(*make, reference, code);
+    keepReferences(*make, code);
   }
 }
 

@@ -12,8 +12,8 @@ namespace omp_simt {
 bool isDeviceGlobal(const VarDecl *variable,
                     const OMPExecutableDirective *target);
 
-/// Makes `code` read its local `reference`, wherever it has that variable.
-void keepReference(Builder &make, VarDecl *reference, Stmt *code);
+/// Makes the references in `code` lead to the copies that its regions have.
+void keepReferences(Builder &make, Stmt *code);
 
 /// It must come before the other consumers that change directives.
 std::unique_ptr<ASTConsumer> createGlobalResolver();

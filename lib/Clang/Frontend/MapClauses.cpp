@@ -12,16 +12,12 @@ using namespace llvm::omp;
 /// A directive has no room for more clauses, so it gets another's storage.
 static void setClauses(ASTContext &context, OMPExecutableDirective *directive,
                        ArrayRef<OMPClause *> clauses) {
-  struct Storage : OMPExecutableDirective {
-    using OMPExecutableDirective::createDirective, OMPExecutableDirective::Data;
+  struct Factory : OMPExecutableDirective {
+    using OMPExecutableDirective::createDirective;
   };
-  OMPChildren *&data = directive->*(&Storage::Data);
-  OMPChildren *other =
-      Storage::createDirective<OMPTargetDirective>(
-          context, clauses,
-          data->hasAssociatedStmt() ? data->getAssociatedStmt() : nullptr,
-          data->getNumChildren())
-          ->*(&Storage::Data);
+  OMPChildren *&data = getStorage(directive);
+  OMPChildren *other = getStorage(Factory::createDirective<OMPTargetDirective>(
+      context, clauses, data->getAssociatedStmt(), data->getNumChildren()));
   llvm::copy(data->getChildren(), other->getChildren().begin());
   data = other;
 }

@@ -25,19 +25,33 @@ private:
                        const Preprocessor *preprocessor) override {
     printer->BeginSourceFile(options, preprocessor);
   }
-  void EndSourceFile() override { printer->EndSourceFile(); }
+  void EndSourceFile() override {
+    printer->EndSourceFile();
+    takeCounts();
+  }
   void finish() override { printer->finish(); }
+  /// With `-verify`, the printer has its own idea of an error.
+  void takeCounts() {
+    NumErrors = printer->getNumErrors();
+    NumWarnings = printer->getNumWarnings();
+  }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level,
                         const Diagnostic &diagnostic) override {
-    if (!llvm::is_contained(kErrors, diagnostic.getID())) {
-      DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level != DiagnosticsEngine::Note)
+      dropsNotes = llvm::is_contained(kErrors, diagnostic.getID());
+    if (!dropsNotes) {
       printer->HandleDiagnostic(level, diagnostic);
-    } else if (watcher.isInDirective(diagnostic.getLocation())) {
+      takeCounts();
+    } else if (level != DiagnosticsEngine::Note &&
+               watcher.isInDirective(diagnostic.getLocation())) {
       SmallString<80> text;
       diagnostic.FormatDiagnostic(text);
       engine.Report(diagnostic.getLocation(),
-                    engine.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+                    engine.getCustomDiagID(engine.getErrorsAsFatal()
+                                               ? DiagnosticsEngine::Fatal
+                                               : DiagnosticsEngine::Error,
+                                           "%0"))
           << text;
     }
   }
@@ -45,6 +59,7 @@ private:
   DiagnosticsEngine &engine;
   const PragmaWatcher &watcher;
   std::unique_ptr<DiagnosticConsumer> printer;
+  bool dropsNotes = false;
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 
 #include "Globals.h"
 
-#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace omp_simt;
 
@@ -49,82 +49,114 @@ static void capture(ASTContext &context, OMPExecutableDirective *target,
                   extend(kernel, kernel->getCapturedStmt()));
 }
 
-/// Whether a function in `code` relies on `reference` being a constant.
-static bool isFoldedIn(Stmt *code, VarDecl *reference) {
-  bool isFolded = false;
-  forEachNode(code, [&](Stmt *node) {
+static bool namesCopy(Expr *initializer) {
+  bool found = false;
+  forEachNode(initializer, [&](Stmt *node) {
     auto *name = dyn_cast<DeclRefExpr>(node);
-    isFolded |= name && name->getDecl() == reference &&
-                name->isNonOdrUse() == NOUR_Constant;
-    if (auto *lambda = dyn_cast<LambdaExpr>(node);
-        lambda && lambda->isGenericLambda())
-      forEachNode(lambda->getBody(), [&](Stmt *use) {
-        isFolded |=
-            isa<DeclRefExpr>(use) && getVariable(cast<Expr>(use)) == reference;
-        return true;
-      });
-    if (auto *list = dyn_cast<DeclStmt>(node))
-      if (auto *local = dyn_cast<CXXRecordDecl>(*list->decl_begin()))
-        for (Decl *member : local->decls())
-          for (Stmt *part : getCode(member))
-            isFolded |= isFoldedIn(part, reference);
-    return !isFolded;
+    found |= name && name->refersToEnclosingVariableOrCapture();
+    return true;
   });
-  return isFolded;
+  return found;
 }
 
-void omp_simt::keepReference(Builder &make, VarDecl *reference, Stmt *code) {
-  if (!isBoundToGlobal(reference))
-    return;
-  make.owner = reference->getDeclContext();
-  make.location = reference->getLocation();
-  bool isDevice = make.context.getLangOpts().OpenMPIsTargetDevice;
-  SourceManager &sources = make.context.getSourceManager();
-  auto follows = [&](Stmt *node) {
-    return sources.isBeforeInTranslationUnit(reference->getLocation(),
-                                             node->getBeginLoc());
+namespace {
+
+/// The reference stays a constant, for the names that no walk reaches.
+class ReferenceKeeper {
+public:
+  explicit ReferenceKeeper(Builder &make)
+      : make(make), isDevice(make.context.getLangOpts().OpenMPIsTargetDevice) {}
+
+  /// The statement whose function some code ends up in, and its kernel.
+  struct Scope {
+    Stmt *function = nullptr;
+    OMPExecutableDirective *target = nullptr;
   };
-  Stmts parts{code};
-  forEachNode(code, [&](Stmt *node) {
-    auto *target = dyn_cast<OMPExecutableDirective>(node);
-    if (!target || !follows(node) ||
-        !isOpenMPTargetExecutionDirective(target->getDirectiveKind()))
-      return !isa<LambdaExpr>(node) ||
-             !cast<LambdaExpr>(node)->isGenericLambda();
-    bool isUsed = false;
-    forEachNode(target->getRawStmt(), [&](Stmt *use) {
-      auto *name = dyn_cast<DeclRefExpr>(use);
-      isUsed |= name && name->getDecl() == reference &&
-                name->isNonOdrUse() != NOUR_Unevaluated;
-      return true;
-    });
-    if (isUsed)
-      capture(make.context, target, reference);
-    if (isUsed && isDevice)
-      parts.push_back(target);
-    return false;
-  });
-  for (Stmt *part : parts)
-    replaceNames(
-        part,
-        [&](Stmt *node) {
-          bool isElsewhere =
-              isa<LambdaExpr>(node) || (isOutlined(node) && !isDevice);
-          return !isElsewhere || !follows(node);
-        },
-        [&](DeclRefExpr *name) {
-          return name->getDecl() == reference &&
-                         name->isNonOdrUse() == NOUR_Constant
-                     ? make.name(reference)
-                     : nullptr;
-        });
-  if (isFoldedIn(code, reference))
+  void visit(Stmt *&node, Scope scope);
+
+  llvm::SetVector<std::pair<OMPExecutableDirective *, VarDecl *>> captures;
+
+private:
+  void visitDirective(OMPExecutableDirective *directive, Scope scope);
+  Expr *replace(DeclRefExpr *name, Scope scope, bool isItem);
+
+  Builder &make;
+  bool isDevice;
+  llvm::DenseMap<ValueDecl *, Scope> declared;
+};
+
+} // namespace
+
+Expr *ReferenceKeeper::replace(DeclRefExpr *name, Scope scope, bool isItem) {
+  auto found = declared.find(name->getDecl());
+  if (found == declared.end() || name->isNonOdrUse() == NOUR_Unevaluated)
+    return name;
+  auto *reference = cast<VarDecl>(name->getDecl());
+  if (found->second.function == scope.function)
+    return !isItem && namesCopy(reference->getInit()) ? reference->getInit()
+                                                      : name;
+  if (!scope.target || scope.target == found->second.target)
+    return name;
+  captures.insert({scope.target, reference});
+  if (!isDevice || scope.function != scope.target)
+    return name;
+  Expr *own = name->isNonOdrUse() ? make.name(reference) : name;
+  return isItem ? own : make.objectAt(make.addressOf(own), name->getType());
+}
+
+void ReferenceKeeper::visitDirective(OMPExecutableDirective *directive,
+                                     Scope scope) {
+  if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind()))
+    scope = {directive, directive};
+  else if (isOutlined(directive) && !isDevice)
+    scope.function = directive;
+  for (OMPClause *clause : directive->clauses()) {
+    if (!isa<OMPReductionClause, OMPLastprivateClause, OMPLinearClause>(clause))
+      continue;
+    for (Stmt *&item : clause->children())
+      if (auto *name = dyn_cast<DeclRefExpr>(item))
+        item = replace(name, scope, /*isItem=*/true);
+      else
+        visit(item, scope);
+  }
+  if (Stmt *body =
+          directive->hasAssociatedStmt() ? directive->getRawStmt() : nullptr)
+    visit(body, scope);
+  // Sema's expressions for a loop or an `atomic` have names of their own.
+  if (isa<OMPLoopDirective, OMPAtomicDirective>(directive))
+    for (Stmt *&helper : getStorage(directive)->getChildren())
+      visit(helper, scope);
+}
+
+void ReferenceKeeper::visit(Stmt *&node, Scope scope) {
+  if (!node)
     return;
-  // The evaluator gives up at the call, which does nothing.
-  Expr *object = reference->getInit();
-  reference->setInit(make.objectAt(
-      make.evaluate({make.call("llvm.donothing", {}, make.context.VoidTy),
-                     make.addressOf(object)},
-                    make.context.VoidPtrTy),
-      object->getType()));
+  if (auto *name = dyn_cast<DeclRefExpr>(node)) {
+    node = replace(name, scope, /*isItem=*/false);
+    return;
+  }
+  if (auto *directive = dyn_cast<OMPExecutableDirective>(node))
+    return visitDirective(directive, scope);
+  if (auto *lambda = dyn_cast<LambdaExpr>(node)) {
+    if (Stmt *body = lambda->getBody(); !lambda->isGenericLambda())
+      visit(body, {lambda, nullptr});
+    return;
+  }
+  if (auto *list = dyn_cast<DeclStmt>(node))
+    for (Decl *each : list->decls())
+      if (auto *variable = dyn_cast<VarDecl>(each);
+          variable && variable->getType()->isReferenceType() &&
+          variable->hasLocalStorage() &&
+          !isa<DecompositionDecl, OMPCapturedExprDecl>(variable) &&
+          isBoundToGlobal(variable))
+        declared[variable] = scope;
+  for (Stmt *&child : node->children())
+    visit(child, scope);
+}
+
+void omp_simt::keepReferences(Builder &make, Stmt *code) {
+  ReferenceKeeper keeper(make);
+  keeper.visit(code, {});
+  for (auto [target, reference] : keeper.captures)
+    capture(make.context, target, reference);
 }

@@ -12,9 +12,9 @@ static constexpr llvm::StringLiteral kDeclared = "omp_simt.declared";
 void StaticLocals::visit(Decl *definition) {
   ASTContext &context = definition->getASTContext();
   SmallVector<VarDecl *> statics;
-  bool hasLambda = false;
+  bool isShared = false;
   forEachNode(definition->getBody(), [&](Stmt *node) {
-    hasLambda |= isa<LambdaExpr>(node);
+    isShared |= isa<LambdaExpr, OMPExecutableDirective>(node);
     if (auto *list = dyn_cast<DeclStmt>(node))
       for (Decl *each : list->decls())
         if (auto *variable = dyn_cast<VarDecl>(each);
@@ -24,7 +24,7 @@ void StaticLocals::visit(Decl *definition) {
           statics.push_back(variable);
     return true;
   });
-  for (VarDecl *variable : hasLambda ? statics : SmallVector<VarDecl *>()) {
+  for (VarDecl *variable : isShared ? statics : SmallVector<VarDecl *>()) {
     variable->addAttr(SectionAttr::CreateImplicit(context, kDeclared));
     names.push_back(ASTNameGenerator(context).getName(variable));
   }

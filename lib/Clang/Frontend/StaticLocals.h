@@ -1,5 +1,6 @@
-// A lambda on the device may name a static local of a function that only the
-// host runs. Clang would give it a copy that holds zeros.
+// Through a lambda or a reference, the device may name a static local of a
+// function that only the host runs. Clang would give it a copy that holds
+// zeros.
 
 #ifndef OMP_SIMT_LIB_CLANG_FRONTEND_STATICLOCALS_H
 #define OMP_SIMT_LIB_CLANG_FRONTEND_STATICLOCALS_H

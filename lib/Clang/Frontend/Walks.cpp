@@ -51,6 +51,13 @@ bool omp_simt::isOutlined(Stmt *node) {
          isOpenMPTeamsDirective(kind) || isOpenMPTargetExecutionDirective(kind);
 }
 
+OMPChildren *&omp_simt::getStorage(OMPExecutableDirective *directive) {
+  struct Directive : OMPExecutableDirective {
+    using OMPExecutableDirective::Data;
+  };
+  return directive->*(&Directive::Data);
+}
+
 void omp_simt::replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
                             llvm::function_ref<Expr *(DeclRefExpr *)> replace) {
   if (!root || !enters(root))

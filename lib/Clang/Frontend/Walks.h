@@ -30,6 +30,9 @@ void forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit);
 /// host.
 bool isOutlined(Stmt *node);
 
+/// The clauses of `directive`, its body, and Sema's expressions for it.
+OMPChildren *&getStorage(OMPExecutableDirective *directive);
+
 /// Replaces the names in `root` for which `replace` gives another expression.
 void replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
                   llvm::function_ref<Expr *(DeclRefExpr *)> replace);
