@@ -49,7 +49,20 @@ static void privateCopies(int n) {
   EXPECT(bins[1] == 425 && counts.values[49] == 98 && counts.values[69] == 0);
 }
 
+static void tasks(int n) {
+  int cells[50] = {}, count = 0;
+#pragma omp target map(count)
+#pragma omp parallel masked taskloop
+  for (int i = 0; i < n; i++) {
+    cells[i] = i;
+#pragma omp atomic
+    count++;
+  }
+  EXPECT(cells[49] == 49 && count == 50);
+}
+
 int main(int argc, char **argv) {
+  tasks(49 + argc);
   privateCopies(49 + argc);
   int wrong = inTeams(4) != 8;
 #pragma omp parallel num_threads(4) reduction(+ : wrong)

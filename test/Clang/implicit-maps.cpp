@@ -168,7 +168,7 @@ struct Span {
       EXPECT(ON_DEVICE(, high - low) == size);
       EXPECT(run([=] { return high - low; }) == size);
     }
-    EXPECT(ON_DEVICE(map(low[ : size]), high - low) == size);
+    EXPECT(ON_DEVICE(map(low[:size]), high - low) == size);
     return total;
   }
 };

@@ -13,6 +13,8 @@ static bool isWord(const Token &token, StringRef word) {
 PragmaWatcher::PragmaWatcher(Preprocessor &preprocessor)
     : preprocessor(preprocessor) {
   preprocessor.setTokenWatcher([this](const Token &token) {
+    // It is the very token that the parser gets.
+    shareWithTasks(const_cast<Token &>(token));
     noteDirective(token);
     see(token);
     previous = token.getKind();
@@ -28,6 +30,42 @@ void PragmaWatcher::noteDirective(const Token &token) {
     directiveTokens.insert(token.getLocation());
 }
 
+Token PragmaWatcher::makeToken(tok::TokenKind kind, StringRef word,
+                               SourceLocation where) {
+  Token token;
+  token.startToken();
+  token.setKind(kind);
+  preprocessor.CreateString(word, token, where, where);
+  if (llvm::isAlpha(word.front()))
+    token.setIdentifierInfo(preprocessor.getIdentifierInfo(word));
+  return token;
+}
+
+void PragmaWatcher::insert(ArrayRef<Token> tokens) {
+  preprocessor.EnterTokenStream(
+      tokens.copy(preprocessor.getPreprocessorAllocator()),
+      /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+}
+
+/// Sema forgets that the `parallel` of a combined `taskloop` shares variables,
+/// so that gets `default(shared)` unless it has such a clause.
+void PragmaWatcher::shareWithTasks(Token &token) {
+  if (previous == tok::annot_pragma_openmp)
+    isInParallel = isWord(token, "parallel");
+  if (isInParallel && (isWord(token, "taskloop") || isWord(token, "default")))
+    needsDefault = isWord(token, "taskloop");
+  if (!token.is(tok::annot_pragma_openmp_end))
+    return;
+  isInParallel = false;
+  if (!std::exchange(needsDefault, false))
+    return;
+  SourceLocation where = token.getLocation();
+  insert({makeToken(tok::l_paren, "(", where),
+          makeToken(tok::identifier, "shared", where),
+          makeToken(tok::r_paren, ")", where), token});
+  token = makeToken(tok::kw_default, "default", where);
+}
+
 void PragmaWatcher::addMap() {
   ArrayRef<Token> list = ArrayRef(clause).drop_front(2).drop_back();
   ArrayRef<Token> first =
@@ -41,23 +79,14 @@ void PragmaWatcher::addMap() {
     list = list.drop_front(2).drop_back();
 
   auto make = [&](tok::TokenKind kind, StringRef word) {
-    Token token;
-    token.startToken();
-    token.setKind(kind);
-    preprocessor.CreateString(word, token, clause[0].getLocation(),
-                              clause[0].getLocation());
-    if (kind == tok::identifier)
-      token.setIdentifierInfo(preprocessor.getIdentifierInfo(word));
-    return token;
+    return makeToken(kind, word, clause[0].getLocation());
   };
   SmallVector<Token> map{make(tok::identifier, "map"), make(tok::l_paren, "("),
                          make(tok::identifier, "tofrom"),
                          make(tok::colon, ":")};
   llvm::append_range(map, list);
   map.push_back(make(tok::r_paren, ")"));
-  preprocessor.EnterTokenStream(
-      ArrayRef(map).copy(preprocessor.getPreprocessorAllocator()),
-      /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  insert(map);
 }
 
 void PragmaWatcher::see(const Token &token) {

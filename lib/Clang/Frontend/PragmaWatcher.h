@@ -23,6 +23,11 @@ public:
 private:
   void see(const clang::Token &token);
   void noteDirective(const clang::Token &token);
+  clang::Token makeToken(clang::tok::TokenKind kind, llvm::StringRef word,
+                         clang::SourceLocation where);
+  /// They follow the current token.
+  void insert(llvm::ArrayRef<clang::Token> tokens);
+  void shareWithTasks(clang::Token &token);
   void addMap();
 
   clang::Preprocessor &preprocessor;
@@ -32,7 +37,7 @@ private:
   llvm::SmallVector<clang::Token> clause;
   /// The pragma's open parentheses.
   int depth = 0;
-  bool hasOpenDirective = false;
+  bool isInParallel = false, needsDefault = false, hasOpenDirective = false;
   llvm::DenseSet<clang::SourceLocation> directiveTokens;
 };
 
