@@ -31,7 +31,8 @@ add_library(OmpSimtOffloadRuntime SHARED
   Mapping/Storage.cpp
   Plan.cpp
   Program.cpp
-  Registry.cpp)
+  Registry.cpp
+  TargetTasks.cpp)
 set_target_properties(OmpSimtOffloadRuntime PROPERTIES
   CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(OmpSimtOffloadRuntime PRIVATE ${PROJECT_SOURCE_DIR}/lib)

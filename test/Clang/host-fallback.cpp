@@ -61,7 +61,21 @@ static void tasks(int n) {
   EXPECT(cells[49] == 49 && count == 50);
 }
 
+/// The task that makes each region ends before it.
+static void deferredInTasks() {
+  for (int round = 0; round < 20; round++) {
+    int result[1] = {};
+#pragma omp parallel num_threads(1 + round % 2)
+#pragma omp single
+#pragma omp task
+#pragma omp target nowait
+    result[0] = 4;
+    EXPECT(result[0] == 4);
+  }
+}
+
 int main(int argc, char **argv) {
+  deferredInTasks();
   tasks(49 + argc);
   privateCopies(49 + argc);
   int wrong = inTeams(4) != 8;

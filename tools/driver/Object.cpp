@@ -34,6 +34,8 @@ LogicalResult mlir::omp_simt::finishObject(Session &session, Command &job,
                     std::string("__tgt_target_kernel=") +
                         ::omp_simt::kLaunchSymbol,
                     getOutput(job)};
+  finish.push_back(std::string("--redefine-sym=__kmpc_omp_target_task_alloc=") +
+                   ::omp_simt::kTargetTaskSymbol);
   for (auto [from, to] : renamed)
     finish.push_back(std::string("--redefine-sym=") + from + "=" + to);
   if (module) {

@@ -19,6 +19,8 @@ inline constexpr const char *kUnregisterProgramSymbol =
     "ompSimtUnregisterProgram";
 /// What host code calls in place of `__tgt_target_kernel`.
 inline constexpr const char *kLaunchSymbol = "ompSimtTargetKernel";
+/// And in place of `__kmpc_omp_target_task_alloc`.
+inline constexpr const char *kTargetTaskSymbol = "ompSimtNewTargetTask";
 /// Ends the name of an entry that points to a variable of another image. The
 /// runtime points the device's copy to that variable's.
 inline constexpr const char *kImportSuffix = "$import";
