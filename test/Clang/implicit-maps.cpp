@@ -29,7 +29,7 @@ struct List {
 template <typename Body> static int run(Body body) {
   int result;
 #pragma omp target teams num_teams(1) map(from : result)
-  result = twice({int(body()), 0}).x / 2;
+  result = body();
   return result;
 }
 
@@ -56,8 +56,12 @@ struct Object : Base {
     EXPECT(ON_DEVICE(, last() + n + k) == 9);
     EXPECT(ON_DEVICE(, bits + n + inherited) == 12);
     EXPECT(ON_DEVICE(, list[1].x + n) == 5);
+#ifndef __clang_analyzer__ // Clang itself refuses these.
     EXPECT(ON_DEVICE(, twice(points[0]).y + n) == 6);
     EXPECT(ON_DEVICE(, (k ? points[1] : points[2]).y) == 4);
+    auto inTemplate = [](auto point) { return ON_DEVICE(, twice(point).x); };
+    EXPECT(inTemplate(points[0]) == 2);
+#endif
     EXPECT(ON_DEVICE(, points[0].y = 9 * k) == 9 && points[0].y == 9);
     EXPECT(ON_DEVICE(, reference += n) == 22 && single == 22 && n == 2);
     EXPECT(ON_DEVICE(map(to : reference), reference + inherited) == 29);
@@ -112,7 +116,8 @@ struct Nested {
     EXPECT(ON_DEVICE(map(part.values[:2]),
                      part.result = factor * part.values[part.count]) == 4);
     EXPECT(part.result == 4);
-    EXPECT(ON_DEVICE(map(to : factor), ++factor + count()) == 4 && factor == 2);
+    EXPECT(ON_DEVICE(map(to : factor), (factor = 3) + count()) == 4);
+    EXPECT(factor == 2);
 #pragma omp target data map(pointer[ : 2])
     {
       EXPECT(ON_DEVICE(, pointer[1]) == 2);

@@ -59,6 +59,7 @@ static void library(int one) {
     int values[3] = {3, one, 2};
     std::stable_sort(values, values + 3);
     std::shared_ptr<int> first = std::make_shared<int>(10), second = first;
+    first.reset();
     auto line = std::make_unique<Line>(100);
     sum = values[0] + *second + line->value + uintptr_t(line.get()) % 64;
   }
