@@ -285,13 +285,11 @@ ompSimtTargetKernel(const SourceLocation *location, int64_t device,
                                           : Transfer::find(arguments->count,
                                                            arguments->bases,
                                                            arguments->sizes));
-  int deviceCount = omp_get_num_devices();
-  if (deviceCount == 0)
+  std::optional<int> number = findDevice(device);
+  if (!number && omp_get_num_devices() == 0)
     reportNoDevice();
-  int64_t number = device == kDefaultDevice ? omp_get_default_device() : device;
-  // The host's own number, and numbers that libomptarget will refuse.
-  if (number < 0 || number >= deviceCount)
+  if (!number)
     return __tgt_target_kernel(location, device, teams, threadLimit, address,
                                arguments);
-  return launchOrFail(address, number, *arguments, list.get(), transfer.get());
+  return launchOrFail(address, *number, *arguments, list.get(), transfer.get());
 }

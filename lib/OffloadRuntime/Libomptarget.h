@@ -10,6 +10,9 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
+
+#define OMP_SIMT_EXPORT extern "C" [[gnu::visibility("default")]]
 
 namespace omp_simt::omptarget {
 
@@ -91,6 +94,14 @@ int omp_get_max_teams();
 int omp_get_teams_thread_limit();
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+/// Nothing for the host's own number, and for one that libomptarget refuses.
+inline std::optional<int> findDevice(int64_t device) {
+  int64_t number = device == kDefaultDevice ? omp_get_default_device() : device;
+  if (number < 0 || number >= omp_get_num_devices())
+    return std::nullopt;
+  return int(number);
+}
 
 inline bool offloadPolicyIs(const char *policy) {
   const char *setting = std::getenv("OMP_TARGET_OFFLOAD");

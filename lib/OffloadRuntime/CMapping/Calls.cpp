@@ -10,8 +10,6 @@
 using namespace omp_simt;
 using namespace omp_simt::omptarget;
 
-#define OMP_SIMT_EXPORT extern "C" [[gnu::visibility("default")]]
-
 OMP_SIMT_EXPORT ItemList *ompSimtNewItemList(int64_t construct) {
   return new Transfer(static_cast<MapConstruct>(construct));
 }
@@ -90,10 +88,8 @@ static void run(DataFunction function, const SourceLocation *location,
     list = findRegion(bases, pointers, begins);
   std::unique_ptr<Transfer> owner(isRegion && begins ? nullptr : list);
   if (begins || !isRegion) {
-    int64_t number =
-        device == kDefaultDevice ? omp_get_default_device() : device;
-    if (number >= 0 && number < omp_get_num_devices())
-      list->setDevice(int(number));
+    if (std::optional<int> number = findDevice(device))
+      list->setDevice(*number);
   }
   // libomptarget says whether it is an error to have no device.
   std::optional<DeviceData> chosen = list->getDevice();

@@ -20,8 +20,6 @@ struct DataRegion : MapList {
 
 } // namespace
 
-#define OMP_SIMT_EXPORT extern "C" [[gnu::visibility("default")]]
-
 OMP_SIMT_EXPORT MapList *ompSimtNewMapList(int64_t construct,
                                            const char *components) {
   auto kind = static_cast<MapConstruct>(construct);
@@ -78,10 +76,8 @@ static void run(DataFunction function, const SourceLocation *location,
   bool isRegion = list->construct == MapConstruct::Data;
   std::unique_ptr<DataRegion> owner(isRegion && begins ? nullptr : list);
   if (begins || !isRegion) {
-    int64_t number =
-        device == kDefaultDevice ? omp_get_default_device() : device;
-    if (number >= 0 && number < omp_get_num_devices())
-      list->entries.emplace(*list, list->device.emplace(number));
+    if (std::optional<int> number = findDevice(device))
+      list->entries.emplace(*list, list->device.emplace(*number));
   }
   // libomptarget says whether it is an error to have no device.
   if (!list->device || !list->entries)
