@@ -10,6 +10,7 @@
 // RUN: echo '-c -MD -MF kernel.d -MT goal -o kernel.o' > arguments
 // RUN: simt-clang @arguments %s -Wall -Werror -fopenmp=libomp -g -fsanitize=undefined
 // RUN: grep 'goal: .*clang_command_line.c' kernel.d
+// RUN: simt-clang -c %s -MMD -MF own.d && not grep openmp_wrappers own.d
 // RUN: simt-clang -E %s | grep 'omp target simd'
 // RUN: simt-clang -x c - < %s && simt-sim -- ./a.out
 // RUN: env OMP_TARGET_OFFLOAD=disabled ./a.out
