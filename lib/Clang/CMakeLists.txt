@@ -2,7 +2,7 @@ omp_simt_add_library(Clang
   Constructs.cpp
   DeviceVariables.cpp
   HostEntries.cpp
-  HostFallback.cpp
+  HostSimd.cpp
   ImportClang.cpp
   Kernels.cpp
   LibraryCalls.cpp

@@ -63,9 +63,6 @@ private:
 /// For either side, before any pass.
 void repairAtomicCompare(llvm::Module &code);
 
-/// Gives each target region of the host's `code` a team of its own.
-void repairHostFallback(llvm::Module &code);
-
 /// Clang says that a simd loop's iterations are independent, yet gives them one
 /// copy of a private array. For the host, just before it is vectorized.
 void keepStackDependences(llvm::Function &function);

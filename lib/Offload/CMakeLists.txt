@@ -3,6 +3,7 @@ omp_simt_add_library(Offload
   Descriptors.cpp
   DeviceModule.cpp
   DeviceSection.cpp
+  HostFallback.cpp
   ImportVariables.cpp
   IndirectFunctions.cpp
   LinkModules.cpp

@@ -1,6 +1,8 @@
-// libomp runs a `nowait` construct on a helper thread, but loses it, or
-// crashes, if the explicit task that made it ends first. There it is an
-// ordinary task.
+// libomp runs a `nowait` construct on a helper thread. It loses the construct,
+// or crashes, if the explicit task that made it ends first, or if a helper is
+// in a parallel region of a fallback. There it is an ordinary task.
+
+#include "Libomptarget.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -17,13 +19,13 @@ int omp_in_explicit_task();
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-extern "C" [[gnu::visibility("default")]] void *
-ompSimtNewTargetTask(void *location, int32_t thread, int32_t flags,
-                     size_t bytes, size_t sharedBytes, void *entry,
-                     int64_t device) {
+OMP_SIMT_EXPORT void *ompSimtNewTargetTask(void *location, int32_t thread,
+                                           int32_t flags, size_t bytes,
+                                           size_t sharedBytes, void *entry,
+                                           int64_t device) {
   // libomptarget has the task run again until its kernel has ended.
   constexpr int32_t kTied = 1;
-  if (omp_in_explicit_task())
+  if (omp_in_explicit_task() || !omp_simt::omptarget::findDevice(device))
     return __kmpc_omp_task_alloc(location, thread, flags & ~kTied, bytes,
                                  sharedBytes, entry);
   return __kmpc_omp_target_task_alloc(location, thread, flags, bytes,

@@ -7,6 +7,7 @@
 #include "HostRepairs.h"
 #include "LambdaNames.h"
 #include "MapErrors.h"
+#include "Offload/HostFallback.h"
 #include "PragmaWatcher.h"
 #include "Rewriter.h"
 #include "StaticLocals.h"

@@ -4,6 +4,7 @@
 #include "omp-simt/Flang/Frontend.h"
 #include "Analysis/Calls.h"
 #include "Messages.h"
+#include "Offload/HostFallback.h"
 #include "Pipelines.h"
 #include "TreeRepairs.h"
 #include "flang/Frontend/CompilerInstance.h"
@@ -58,6 +59,10 @@ private:
       getInstance().getDiagnostics().setSeverity(
           clang::diag::warn_fe_backend_plugin, clang::diag::Severity::Ignored,
           {});
+      generateLLVMIR();
+      if (!llvmModule)
+        return false;
+      repairHostFallback(*llvmModule);
     }
     return true;
   }

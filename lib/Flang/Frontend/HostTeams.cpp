@@ -113,12 +113,6 @@ static void hideLoopFromLaunch(omp::DistributeOp distribute) {
         .make<omp::FlushOp>(ValueRange());
 }
 
-static Region &createTeamOfOne(Emitter &emit) {
-  omp::ParallelOperands clauses;
-  clauses.ifExpr = emit.boolean(false);
-  return emit.make<omp::ParallelOp>(clauses).getRegion();
-}
-
 /// A `loop bind(parallel)` outside any `parallel` would wait for the team's
 /// idle threads.
 static void leaveIdleThreads(omp::WsloopOp loop) {
@@ -127,31 +121,10 @@ static void leaveIdleThreads(omp::WsloopOp loop) {
   if (!teams || (parallel && teams->isAncestor(parallel)))
     return;
   Emitter emit(loop);
-  emit.createBlock(&createTeamOfOne(emit));
+  omp::ParallelOperands clauses;
+  clauses.ifExpr = emit.boolean(false);
+  emit.createBlock(&emit.make<omp::ParallelOp>(clauses).getRegion());
   loop->moveBefore(emit.make<omp::TerminatorOp>());
-}
-
-/// A target region starts a team of one, but its host code stays in the team
-/// that encounters it.
-static void leaveTeam(omp::TargetOp target) {
-  WalkResult bound = target.walk<WalkOrder::PreOrder>([](Operation *op) {
-    if (isa<omp::ParallelOp, omp::TeamsOp>(op))
-      return WalkResult::skip();
-    return WalkResult(failure(
-        isa<omp::WsloopOp, omp::SectionsOp, omp::SingleOp, omp::WorkshareOp,
-            omp::BarrierOp, omp::MasterOp, omp::MaskedOp>(op)));
-  });
-  if (!bound.wasInterrupted())
-    return;
-  Region &body = target.getRegion();
-  Block *entry = &body.front();
-  entry->splitBlock(entry->begin());
-  Emitter emit(target);
-  emit.setInsertionPointToEnd(entry);
-  Region &alone = createTeamOfOne(emit);
-  emit.make<omp::TerminatorOp>();
-  alone.getBlocks().splice(alone.end(), body.getBlocks(),
-                           std::next(body.begin()), body.end());
 }
 
 void mlir::omp_simt::repairHostTeams(ModuleOp module) {
@@ -161,5 +134,4 @@ void mlir::omp_simt::repairHostTeams(ModuleOp module) {
     lowerReductions(teams, symbols);
   module.walk(hideLoopFromLaunch);
   module.walk(leaveIdleThreads);
-  module.walk(leaveTeam);
 }
