@@ -43,8 +43,20 @@ def simt_clang_plus_plus() -> NoReturn:
     _become("simt-clang++")
 
 
+def simt_clang_scan_deps() -> NoReturn:
+    _become("simt-clang-scan-deps")
+
+
 def simt_flang() -> NoReturn:
     _become("simt-flang")
+
+
+def simt_llvm_ar() -> NoReturn:
+    _become("simt-llvm-ar")
+
+
+def simt_llvm_ranlib() -> NoReturn:
+    _become("simt-llvm-ranlib")
 
 
 def simt_mpifort() -> NoReturn:

@@ -8,3 +8,7 @@ add_library(shared SHARED shared.c)
 add_executable(main main.cpp)
 target_link_libraries(main PRIVATE routines shared OpenMP::OpenMP_CXX)
 target_precompile_headers(main PRIVATE forall.h)
+
+# For this, CMake wants the compiler's own archiver.
+add_library(optimized STATIC shared.c)
+set_target_properties(optimized PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
