@@ -36,9 +36,7 @@ findMappedScalars(OMPExecutableDirective *target) {
     VarDecl *variable = capture.getCapturedVar();
     if (isDeviceGlobal(variable, target))
       found.push_back(variable);
-    CXXRecordDecl *closure =
-        variable->getType().getNonReferenceType()->getAsCXXRecordDecl();
-    if (closure && closure->isLambda())
+    if (CXXRecordDecl *closure = getClosure(variable->getType()))
       for (const LambdaCapture &held : closure->captures())
         if (held.getCaptureKind() == LCK_ByRef &&
             isa<VarDecl>(held.getCapturedVar()))

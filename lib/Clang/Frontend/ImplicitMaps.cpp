@@ -12,11 +12,6 @@ using namespace omp_simt;
 
 static constexpr int64_t kImplicitToFrom = MapTo | MapFrom | MapImplicit;
 
-static CXXRecordDecl *getClosure(QualType type) {
-  CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
-  return record && record->isLambda() ? record : nullptr;
-}
-
 /// If `use` is `root` or a chain of its members, the same chain on `object`.
 /// For `this`, `root` is null and `object` a pointer.
 static Expr *reroot(ASTContext &context, Expr *use, const VarDecl *root,

@@ -32,8 +32,8 @@ Overlap Rewriter::findOverlap(const CapturedStmt::Capture &capture) const {
 
 /// Clang makes the kernel point such a closure to its own variables.
 static bool capturesReferences(QualType type) {
-  auto *closure = type.getNonReferenceType()->getAsCXXRecordDecl();
-  return closure && closure->isLambda() &&
+  CXXRecordDecl *closure = getClosure(type);
+  return closure &&
          llvm::any_of(closure->captures(), [](const LambdaCapture &capture) {
            return capture.getCaptureKind() == LCK_ByRef ||
                   capture.getCaptureKind() == LCK_This;

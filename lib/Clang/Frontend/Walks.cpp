@@ -82,3 +82,8 @@ void omp_simt::replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
   if (directive->hasAssociatedStmt())
     replaceNames(directive->getRawStmt(), enters, replace);
 }
+
+CXXRecordDecl *omp_simt::getClosure(QualType type) {
+  CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
+  return record && record->isLambda() ? record : nullptr;
+}

@@ -19,6 +19,9 @@ using Clauses = SmallVector<OMPClause *>;
 /// The variable that `expression` names, or null.
 VarDecl *getVariable(const Expr *expression);
 
+/// The class of a lambda that `type` is or refers to, or null.
+CXXRecordDecl *getClosure(QualType type);
+
 /// The variables that the items of `clause` start from.
 Variables getItems(const OMPClause *clause);
 

@@ -91,12 +91,7 @@ void Transfer::settlePieces() {
       piece.flags &= ~MapFrom;
     addAround(pieces, piece, named);
   }
-  // A construct changes the reference count of a block once.
-  if (construct != MapConstruct::Target && construct != MapConstruct::Update)
-    for (const Piece &piece : pieces)
-      if (Range block = device->findBlock(piece.range);
-          block.contains(piece.range))
-        objects.push_back(block);
+  addPresentBlocks(objects, pieces, construct, *device);
 }
 
 /// The address by which libomptarget finds the block of `pointer`. For one that

@@ -9,6 +9,17 @@ using namespace omp_simt::omptarget;
 
 static constexpr int64_t kCopying = kMapMotion | MapAlways;
 
+void omp_simt::addPresentBlocks(std::vector<Range> &objects,
+                                std::span<const Piece> pieces,
+                                MapConstruct construct, DeviceData device) {
+  if (construct == MapConstruct::Target || construct == MapConstruct::Update)
+    return;
+  for (const Piece &piece : pieces)
+    if (Range block = device.findBlock(piece.range);
+        block.contains(piece.range))
+      objects.push_back(block);
+}
+
 void MapArrays::add(const void *base, Range range, int64_t type,
                     const char *name) {
   bases.push_back(const_cast<void *>(base));

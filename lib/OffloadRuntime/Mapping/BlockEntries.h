@@ -3,7 +3,7 @@
 #ifndef OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_BLOCKENTRIES_H
 #define OMP_SIMT_LIB_OFFLOADRUNTIME_MAPPING_BLOCKENTRIES_H
 
-#include "Objects.h"
+#include "DeviceData.h"
 
 #include "OffloadRuntime/Libomptarget.h"
 
@@ -35,6 +35,12 @@ struct Piece {
   /// A C pointer from here to the piece finds it too.
   char *base = nullptr;
 };
+
+/// Adds the blocks that hold `pieces`, so that a data construct changes the
+/// reference count of each once.
+void addPresentBlocks(std::vector<Range> &objects,
+                      std::span<const Piece> pieces, MapConstruct construct,
+                      DeviceData device);
 
 struct MapArrays {
   void add(const void *base, Range range, int64_t type, const char *name);

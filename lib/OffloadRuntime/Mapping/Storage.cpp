@@ -250,12 +250,7 @@ Storage StorageFinder::run() {
     for (PointerField field : getPointerFields(next.type))
       addComponent(next, field);
   }
-  // A construct changes the reference count of a block once.
-  if (!isKernel && list.construct != MapConstruct::Update)
-    for (const Piece &piece : storage.pieces)
-      if (Range block = device.findBlock(piece.range);
-          block.contains(piece.range))
-        storage.objects.push_back(block);
+  addPresentBlocks(storage.objects, storage.pieces, list.construct, device);
   return std::move(storage);
 }
 
