@@ -6,6 +6,7 @@ omp_simt_add_library(Transforms
   Dependences/OrderDependences.cpp
   Dependences/Phases.cpp
   Dependences/RuntimeChecks.cpp
+  Dependences/Temporaries.cpp
   Expand/Chunks.cpp
   Expand/Expand.cpp
   Expand/IterationSpace.cpp

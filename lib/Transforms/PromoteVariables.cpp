@@ -185,7 +185,15 @@ private:
     Block *entry = &function.getBody().front();
     OpBuilder builder(function.getContext());
     SmallVector<PromotableAllocationOpInterface> standIns;
-    for (Operation *variable : variables) {
+    SmallVector<LLVM::StoreOp> resets;
+    for (PromotableAllocationOpInterface variable : variables) {
+      // Otherwise a value would be carried round the loops and regions outside.
+      builder.setInsertionPoint(variable);
+      Type type = cast<LLVM::AllocaOp>(*variable).getElemType();
+      resets.push_back(LLVM::StoreOp::create(
+          builder, variable.getLoc(),
+          LLVM::UndefOp::create(builder, variable.getLoc(), type),
+          variable->getResult(0)));
       builder.setInsertionPointToStart(entry);
       Value one = LLVM::ConstantOp::create(builder, variable->getLoc(),
                                            builder.getI32Type(), 1);
@@ -201,6 +209,7 @@ private:
     for (auto left :
          llvm::make_early_inc_range(entry->getOps<LLVM::AllocaOp>()))
       if (auto index = left->getAttrOfType<IntegerAttr>(kStandInAttr)) {
+        resets[index.getInt()].erase();
         left->replaceAllUsesWith(variables[index.getInt()].operator->());
         left.erase();
       }

@@ -9,8 +9,6 @@
 using namespace mlir;
 using namespace mlir::omp_simt;
 
-static constexpr uint64_t kMaxSplitBytes = 512;
-
 namespace {
 
 struct Scalar {

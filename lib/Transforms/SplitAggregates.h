@@ -7,6 +7,8 @@
 
 namespace mlir::omp_simt {
 
+inline constexpr uint64_t kMaxSplitBytes = 512;
+
 /// Replaces `variable` by one variable per scalar in it, if every access is to
 /// whole scalars at known offsets. Unlike MLIR's SROA it takes apart loads,
 /// stores and copies of a whole aggregate, which is how array descriptors

@@ -6,6 +6,7 @@
 #include "Phases.h"
 #include "RuntimeChecks.h"
 #include "Support/Stage.h"
+#include "Temporaries.h"
 #include "omp-simt/Dialect/SimtAttributes.h"
 #include "omp-simt/Transforms/Passes.h"
 
@@ -18,15 +19,16 @@ using namespace mlir;
 using namespace mlir::omp_simt;
 
 /// Changes only the simd region of `loop`, and the code just around it.
-static void order(ForOp loop, const Aliases &aliases) {
+static void order(ForOp loop, const Aliases &aliases,
+                  const DenseSet<Value> &temporaries) {
   auto simd = cast<SimdOp>(loop->getParentOp());
   Subscripts subscripts(simd, aliases);
   DependenceTest test(loop, subscripts);
-  Phases checked(loop, subscripts, test, /*isChecked=*/true);
+  Phases checked(loop, subscripts, test, temporaries, /*isChecked=*/true);
   if (test.conditions.size() == 0)
     return checked.apply({});
   Conditions conditions = test.conditions;
-  Phases general(loop, subscripts, test, /*isChecked=*/false);
+  Phases general(loop, subscripts, test, temporaries, /*isChecked=*/false);
   if (general.getMeans() <= checked.getMeans() ||
       !llvm::hasSingleElement(simd.getBody().getOps<ForOp>()))
     return general.apply({});
@@ -67,8 +69,9 @@ struct OrderDependences
       if (!footprints)
         footprints.emplace(calls, layout);
       Aliases aliases(function, *footprints);
+      DenseSet<Value> temporaries = findTemporaries(function, loops, aliases);
       for (ForOp loop : llvm::reverse(loops))
-        order(loop, aliases);
+        order(loop, aliases, temporaries);
     }
   }
 };

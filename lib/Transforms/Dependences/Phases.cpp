@@ -3,8 +3,11 @@
 #include "Phases.h"
 
 #include "Analysis/MemoryAccess.h"
+#include "Analysis/PointerUses.h"
 #include "Analysis/SimdWidth.h"
+#include "Temporaries.h"
 #include "mlir/IR/RegionGraphTraits.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
 #include "omp-simt/Dialect/SimtFacts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -17,13 +20,13 @@ using namespace mlir::omp_simt;
 static constexpr size_t kMaxAccesses = 48, kMaxGroups = 256;
 
 Phases::Phases(ForOp loop, Subscripts &subscripts, DependenceTest &test,
-               bool isChecked)
+               const DenseSet<Value> &temporaries, bool isChecked)
     : loop(loop), subscripts(subscripts), aliases(subscripts.aliases),
-      test(test), isChecked(isChecked) {
+      test(test), temporaries(temporaries), isChecked(isChecked) {
   for (auto [index, block] : llvm::enumerate(loop.getBody()))
     positions[&block] = index;
-  findCarriedVariables();
   findLastIteration();
+  findReusedVariable();
   // Each path takes the cycles and the other blocks in this order. Where paths
   // leave it open, it is the order of the text.
   std::vector<SmallVector<Block *>> parts;
@@ -70,22 +73,45 @@ Phases::Means Phases::getMeans() const {
                      : Means::Nothing;
 }
 
-void Phases::findCarriedVariables() {
+/// Whether each iteration may write the same bytes by `effect`.
+bool Phases::isAtFixedPlace(Operation *op, const Effect &effect) {
+  Access access = Access::of(op, effect, subscripts);
+  auto variable = access.memory.object.value.getDefiningOp<LLVM::AllocaOp>();
+  // A callee is likely to pick an element by the loop's variable.
+  if (!access.address)
+    return variable && getStaticCount(variable) == 1 &&
+           !isa<LLVM::LLVMArrayType>(variable.getElemType());
+  SmallVector<unsigned, 2> own = subscripts.getCounters(loop);
+  return access.address->allSymbols([&](unsigned symbol) {
+    return subscripts[symbol].isInvariant ||
+           (subscripts[symbol].kind == Symbol::Kind::Counter &&
+            !llvm::is_contained(own, symbol));
+  });
+}
+
+/// That is a race by the standard, but works with compilers that do not
+/// vectorize the loop.
+void Phases::findReusedVariable() {
+  DenseSet<Value> read;
+  llvm::MapVector<Value, Operation *> overwritten;
   loop.walk([&](Operation *op) {
     for (const Effect &effect : aliases.footprints.getEffects(op)) {
-      Pointee address = aliases.getPointee(effect.address);
-      if (effect.writes || !address.object.isLocal() ||
-          loop->getParentOp()->isAncestor(address.object.value.getDefiningOp()))
+      MemoryObject object = aliases.getPointee(effect.address).object;
+      if (!isOuterVariable(object, loop) || isOwn(object) ||
+          isAtomicOrVolatile(op) || op->getParentOfType<OrderedOp>() ||
+          inLastIteration.contains(op->getBlock()))
         continue;
-      bool &carried = isCarried[address.object.value];
-      if (address.offset)
-        *address.offset += effect.offset;
-      carried = carried || !isInFixedVariable(address) || !effect.bytes ||
-                !subscripts.writes.isWritten({address.object, nullptr}) ||
-                !subscripts.writes.isSetBefore(op, address, *effect.bytes,
-                                               loop.getBody());
+      if (!effect.writes)
+        read.insert(object.value);
+      else if (isAtFixedPlace(op, effect))
+        overwritten.try_emplace(object.value, op);
     }
   });
+  for (auto [variable, write] : overwritten)
+    if (read.contains(variable)) {
+      obstacle = write;
+      reused = variable.getDefiningOp();
+    }
 }
 
 void Phases::findLastIteration() {
@@ -101,14 +127,10 @@ void Phases::findLastIteration() {
   }
 }
 
-/// Variables of one iteration or one lane carry no dependence. Nor does one
-/// that each iteration sets before it reads it.
+/// Variables of one iteration or one lane carry no dependence.
 bool Phases::isOwn(const MemoryObject &object) {
-  if (!object.isLocal())
-    return false;
-  auto found = isCarried.find(object.value);
-  return loop->getParentOp()->isAncestor(object.value.getDefiningOp()) ||
-         (found != isCarried.end() && !found->second);
+  return object.isLocal() &&
+         (!isOuterVariable(object, loop) || temporaries.contains(object.value));
 }
 
 void Phases::collect(Operation *root, SmallVectorImpl<Access> &accesses) {
@@ -253,6 +275,13 @@ void Phases::visitCycle(ArrayRef<Block *> cycle) {
 
 void Phases::apply(const IRMapping &copies) const {
   auto copyOf = [&](Operation *op) { return copies.lookupOrDefault(op); };
+  if (reused) {
+    auto name = reused->getAttrOfType<StringAttr>(kNameAttr);
+    return limitToOneLane(copyOf(loop),
+                          "its iterations write and read " +
+                              (name ? "'" + name.str() + "'" : "one variable") +
+                              ", which is not private");
+  }
   if (obstacle) {
     auto place = obstacle->getLoc()->findInstanceOf<FileLineColLoc>();
     return limitToOneLane(

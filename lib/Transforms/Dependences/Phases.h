@@ -13,7 +13,7 @@ class Phases {
 public:
   /// With `isChecked`, for the version that runs if the conditions hold.
   Phases(ForOp loop, Subscripts &subscripts, DependenceTest &test,
-         bool isChecked);
+         const DenseSet<Value> &temporaries, bool isChecked);
 
   /// What keeps the order, from the cheapest up.
   enum class Means { Nothing, Barriers, OneLane };
@@ -38,7 +38,8 @@ private:
 
   void findLastIteration();
   bool isOwn(const MemoryObject &object);
-  void findCarriedVariables();
+  bool isAtFixedPlace(Operation *op, const Effect &effect);
+  void findReusedVariable();
   void collect(Operation *root, SmallVectorImpl<Access> &accesses);
   unsigned addStep(ArrayRef<Access> accesses, unsigned phase);
   unsigned getPhaseAfter(const Earlier &first, const Access &second);
@@ -51,13 +52,11 @@ private:
   Subscripts &subscripts;
   const Aliases &aliases;
   DependenceTest &test;
+  const DenseSet<Value> &temporaries;
   bool isChecked;
 
   SmallVector<Block *> blocks;
   DenseMap<Block *, size_t> positions;
-  /// Whether an iteration may read what it has not set, for the variables
-  /// that it reads.
-  DenseMap<Value, bool> isCarried;
   /// The blocks that no iteration but the last runs.
   DenseSet<Block *> inLastIteration;
   std::deque<Group> groups;
@@ -67,6 +66,8 @@ private:
   unsigned lastPhase = 0;
   /// An access that lanes cannot wait before.
   Operation *obstacle = nullptr;
+  /// Its variable, if all iterations use the same bytes of it.
+  Operation *reused = nullptr;
 };
 
 } // namespace mlir::omp_simt

@@ -1,0 +1,112 @@
+// Variables that a simd iteration sets only on some paths, or that lack `private`.
+// RUN: %run-c %s --prints='^ok$'
+// RUN: simt-clang++ -O2 %s --remarks -o %t 2>&1 | FileCheck %s --implicit-check-not='on 1 lane'
+
+#include "Inputs/expect.h"
+#include <optional>
+
+struct Pair {
+  int low, high;
+};
+
+static bool hit(int i, int *found) {
+  if (i % 2 == 0)
+    return false;
+  *found = i;
+  return true;
+}
+static std::optional<int> third(int i) {
+  return i % 3 ? std::nullopt : std::optional(i);
+}
+static void twice(int i, int *result) { *result = 2 * i; }
+[[gnu::noinline]] static void twiceApart(int i, int *result) { twice(i, result); }
+
+/// `row(r, out)` must give on the device what it gives here.
+template <typename Row> static bool agrees(Row row) {
+  int device[4][100] = {}, wrong = 0;
+#pragma omp target teams distribute parallel for
+  for (int r = 0; r < 4; r++)
+    row(r, device[r]);
+  for (int r = 0; r < 4; r++) {
+    int host[100] = {};
+    row(r, host);
+    for (int i = 0; i < 100; i++)
+      wrong += host[i] != device[r][i];
+  }
+  return !wrong;
+}
+
+// The host's loops are the reference, so they are plain ones.
+#ifdef __NVPTX__
+#define SIMD PRAGMA(omp simd)
+#else
+#define SIMD
+#endif
+
+int main(int argc, char **argv) {
+  int n = 98 + argc;
+  EXPECT(agrees([=](int r, int *out) {
+    SIMD for (int i = 0; i < n; i++) {
+      int found;
+      if (hit(i + r, &found))
+        out[i] = found;
+      if (std::optional<int> value = third(i))
+        out[i] += *value;
+    }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    Pair pair;
+    for (int round = 0; round < 2; round++)
+      SIMD for (int i = 0; i < n; i++) {
+        twice(i, &pair.low);
+        twice(r, &pair.high);
+        out[i] += pair.low + pair.high;
+      }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int chosen;
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: its iterations write and read 'chosen'
+    SIMD for (int i = 0; i < n; i++) {
+      if ((i + r) % 3)
+        chosen = i;
+      out[i] = 1;
+      if ((i + r) % 3)
+        out[i] += chosen;
+    }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int result;
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}'result'
+    SIMD for (int i = 0; i < n; i++) {
+      twiceApart(i + r, &result);
+      out[i] = result;
+    }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int last;
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}'last'
+    SIMD for (int i = 0; i < n; i++) {
+      twice(i + r, &last);
+      out[i] = last;
+    }
+    out[n] = last;
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int work[5];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}'work'
+    SIMD for (int i = 0; i < n; i++) {
+      for (int k = 0; k < 5; k++)
+        work[k] = i * k + r;
+      out[i] = work[i % 5];
+    }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int own[100];
+    SIMD for (int i = 0; i < n; i++) {
+      own[i] = i + r;
+      out[i] = own[i];
+    }
+    out[n] = own[r];
+  }));
+  return finish();
+}
