@@ -15,6 +15,10 @@
 // RUN: simt-clang -x c - < %s && simt-sim -- ./a.out
 // RUN: env OMP_TARGET_OFFLOAD=disabled ./a.out
 
+// RUN: simt-clang %s -fcf-protection -Xarch_host -fveclib=libmvec -fzero-call-used-regs=all -fopenmp-offload-mandatory
+// RUN: simt-sim -- ./a.out
+// RUN: not simt-clang %s -Xarch_device -fsanitize=bogus 2>&1 | grep "unsupported argument 'bogus'"
+
 // RUN: simt-clang %s --remarks -DSAFE=6 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: simt-clang -c %s --print-mlir | grep omp.simd
 // RUN: simt-clang -c %s --print-ptx | grep redux

@@ -119,6 +119,7 @@ static FailureOr<bool> parseFlag(StringRef argument, Options &options) {
     // The rest steer the device toolchain that this driver replaces.
     return argument == "-nogpulib" || argument == "--no-offloadlib" ||
            argument == "-fopenmp-cuda-mode" ||
+           argument == "-fopenmp-offload-mandatory" ||
            argument.starts_with("--libomptarget-nvptx-bc-path") ||
            argument.starts_with("-foffload-lto") ||
            argument.starts_with("-Xopenmp-target");

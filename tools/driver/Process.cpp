@@ -180,7 +180,8 @@ Runner::Outcome Runner::capture(const Command &command) {
   return {execute(command, path), readFile(path).value_or("")};
 }
 
-std::vector<Command> Runner::plan(ArrayRef<std::string> arguments) {
+std::vector<Command> Runner::plan(ArrayRef<std::string> arguments,
+                                  bool showsErrors) {
   Command command = {getLLVMTool(getLanguage().tool), "-###"};
   llvm::append_range(command, arguments);
   std::string path = makePath("plan");
@@ -204,9 +205,10 @@ std::vector<Command> Runner::plan(ArrayRef<std::string> arguments) {
     isInBanner &= !line.starts_with("InstalledDir:");
   }
   // Without jobs, the compiler is run again to speak for itself.
-  if (!succeeded || jobs.empty())
-    return {};
-  llvm::errs() << messages;
+  if (!succeeded)
+    jobs.clear();
+  if (!jobs.empty() || showsErrors)
+    llvm::errs() << messages;
   return jobs;
 }
 

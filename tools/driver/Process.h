@@ -56,7 +56,8 @@ public:
 
   /// Asks the compiler's driver what it would run, and prints its warnings.
   /// There are no jobs after an error, or for a question such as `--version`.
-  std::vector<Command> plan(ArrayRef<std::string> arguments);
+  std::vector<Command> plan(ArrayRef<std::string> arguments,
+                            bool showsErrors = false);
 
 private:
   bool execute(Command command, const std::string &errors,

@@ -9,15 +9,26 @@
 using namespace mlir;
 using namespace mlir::omp_simt;
 
+/// These concern the host's machine code, and Clang refuses them for a GPU.
+static bool isForHostAlone(StringRef argument) {
+  return llvm::is_contained({"-fbasic-block-address-map", "-fcf-protection",
+                             "-fpatchable-function-entry",
+                             "-fsplit-machine-functions", "-fveclib",
+                             "-fxray-instrument", "-fzero-call-used-regs"},
+                            argument.split('=').first);
+}
+
 /// Clang's driver knows which options and headers the device gets.
 static FailureOr<Command> planForDevice(Session &session, StringRef source) {
   Command arguments = session.options.arguments;
+  // One may be the value of `-Xarch_host`, so its place stays.
+  std::ranges::replace_if(arguments, isForHostAlone, "-w");
   arguments.insert(arguments.begin(),
                    {"--offload-arch=sm_90", "--no-offloadlib",
                     "--cuda-feature=+ptx78", "-Qunused-arguments", "-w"});
   if (llvm::errs().has_colors())
     arguments.insert(arguments.begin(), "-fcolor-diagnostics");
-  for (Command &job : session.runner.plan(arguments)) {
+  for (Command &job : session.runner.plan(arguments, /*showsErrors=*/true)) {
     if (job.back() != source ||
         !llvm::is_contained(job, "-fopenmp-is-target-device"))
       continue;
