@@ -3,6 +3,7 @@
 // RUN: %run-c %s --lanes=1,32 --prints='^ok$' --prints='^destroyed 42$'
 
 #include "Inputs/expect.h"
+#include <vector>
 #include <omp.h>
 
 #pragma omp begin declare target
@@ -127,7 +128,40 @@ private:
   int size;
 };
 
+struct Inline {
+  int buffer[2] = {1, 2}, *data = buffer;
+  Inline() = default;
+  Inline(const Inline &other) { data[0] = other.data[0]; }
+};
+struct Plain {
+  int values[9];
+};
+
+static int bump(Inline copy, Plain plain) {
+  copy.buffer[0] += ++plain.values[0];
+  return copy.data[0];
+}
+
+[[gnu::noinline]] static int grow(std::vector<int> copy) {
+  copy.push_back(10);
+  return copy[0] + copy[1];
+}
+
+static void byValue() {
+  int results[4];
+#pragma omp target simd
+  for (int i = 0; i < 4; i++) {
+    Inline object;
+    Plain plain{{i}};
+    int (*volatile function)(Inline, Plain) = bump;
+    results[i] = bump(object, plain) + function(object, plain) +
+                 grow(std::vector<int>(1, i)) + object.data[0];
+  }
+  EXPECT(results[0] == 15 && results[3] == 24);
+}
+
 int main() {
+  byValue();
   copies();
   objects();
   float data[] = {1, 2, 3};

@@ -18,6 +18,7 @@ add_library(OmpSimtClangFrontend STATIC
   MapErrors.cpp
   MapItems.cpp
   Mappers.cpp
+  ObjectArguments.cpp
   Places.cpp
   PragmaWatcher.cpp
   Privates.cpp

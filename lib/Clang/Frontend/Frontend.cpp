@@ -7,6 +7,7 @@
 #include "HostRepairs.h"
 #include "LambdaNames.h"
 #include "MapErrors.h"
+#include "ObjectArguments.h"
 #include "Offload/HostFallback.h"
 #include "PragmaWatcher.h"
 #include "Rewriter.h"
@@ -142,11 +143,18 @@ struct VectorizerGuard : llvm::PassInfoMixin<VectorizerGuard> {
   const HostFindings &found;
 };
 
+/// What the device's AST says about its module.
+struct DeviceFindings {
+  marker::Table markers;
+  StaticLocals statics;
+  ObjectArguments arguments;
+  CodeGenAction *action = nullptr;
+};
+
 class DeviceConsumer : public DefinitionConsumer {
 public:
-  DeviceConsumer(LangOptions &options, marker::Table &markers,
-                 StaticLocals &statics)
-      : options(options), markers(markers), statics(statics) {
+  DeviceConsumer(LangOptions &options, DeviceFindings &found)
+      : options(options), found(found) {
     // With this, the code generator leaves variables on the stack. It reads
     // the option once, and Sema would refuse reductions under it.
     options.OpenMPCUDAMode = true;
@@ -160,24 +168,24 @@ private:
     };
     const_cast<TargetInfo &>(context.getTargetInfo()).*(&Target::VLASupported) =
         true;
-    rewriter.emplace(context, markers);
+    rewriter.emplace(context, found.markers);
   }
   void InitializeSema(Sema &current) override {
     DefinitionConsumer::InitializeSema(current);
     options.OpenMPCUDAMode = false;
   }
   void visit(Decl *definition) override {
-    statics.visit(definition);
+    found.statics.visit(definition);
     rewriter->visit(definition);
   }
-  void HandleTranslationUnit(ASTContext &) override {
+  void HandleTranslationUnit(ASTContext &context) override {
     for (Decl *lambda : std::exchange(rewriter->launchingLambdas, {}))
       sema->getASTConsumer().HandleTopLevelDecl(DeclGroupRef(lambda));
+    found.arguments.findClasses(context, *found.action->getCodeGenerator());
   }
 
   LangOptions &options;
-  marker::Table &markers;
-  StaticLocals &statics;
+  DeviceFindings &found;
   std::optional<Rewriter> rewriter;
 };
 
@@ -309,18 +317,16 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
   if (found.dependencies)
     compiler->addDependencyCollector(found.dependencies);
 
-  marker::Table markers;
-  StaticLocals statics;
-  auto &action = *new WithConsumer<EmitLLVMOnlyAction>(
-      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), markers,
-                                       statics),
-      found);
-  if (!compiler->ExecuteAction(action))
+  DeviceFindings device;
+  device.action = new WithConsumer<EmitLLVMOnlyAction>(
+      std::make_unique<DeviceConsumer>(compiler->getLangOpts(), device), found);
+  if (!compiler->ExecuteAction(*device.action))
     return nullptr;
-  std::unique_ptr<llvm::Module> code = action.takeModule();
-  statics.undefineForeign(*code);
-  return mlir::omp_simt::importClang(std::move(code), markers, found.interface,
-                                     context);
+  std::unique_ptr<llvm::Module> code = device.action->takeModule();
+  device.statics.undefineForeign(*code);
+  device.arguments.repair(*code);
+  return mlir::omp_simt::importClang(std::move(code), device.markers,
+                                     found.interface, context);
 }
 
 mlir::FailureOr<mlir::OwningOpRef<mlir::ModuleOp>>
