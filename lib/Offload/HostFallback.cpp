@@ -99,8 +99,8 @@ static TeamUse classify(CallBase &call, const TargetLibraryInfoImpl &library) {
   LibFunc known;
   return callee->isIntrinsic() || call.onlyAccessesArgMemory() ||
                  library.getLibFunc(*callee, known) ||
-                 hasPrefix(callee, {"__kmpc_", "omp_", "_Fortran",
-                                    "__assert_fail", "__cxa_", "_ZSt"})
+                 hasPrefix(callee, {"__", "omp_", "_Fortran", "_ZSt", "lround",
+                                    "llround", "lrint", "llrint"})
              ? TeamUse::None
              : TeamUse::Changes;
 }

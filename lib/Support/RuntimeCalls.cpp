@@ -213,6 +213,7 @@ static Routine findRoutine(StringRef name) {
       .Case("omp_get_max_active_levels", {always<1>})
       .Case("omp_get_supported_active_levels", {always<1>})
       .Case("omp_is_initial_device", {always<0>})
+      .Case("omp_get_default_device", {always<0>})
       .Case("omp_get_dynamic", {always<0>})
       .Case("omp_get_nested", {always<0>})
       .Case("omp_get_cancellation", {always<0>})

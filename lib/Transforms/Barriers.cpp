@@ -34,9 +34,12 @@ struct AccessKind {
 
   bool operator==(const AccessKind &) const = default;
   bool conflicts(const AccessKind &other, const Aliases &aliases) const {
+    // C lets a store give scratch memory another type.
     return (writes || other.writes) &&
            !(isByFirstLane && other.isByFirstLane) &&
            (!memory || !other.memory ||
+            (memory->object.isKnown() && memory->object.depth == 0 &&
+             memory->object == other.memory->object) ||
             aliases.mayOverlap(*memory, *other.memory));
   }
 };

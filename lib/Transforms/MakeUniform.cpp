@@ -88,6 +88,12 @@ private:
     Values used;
     llvm::copy_if(op->getResults(), std::back_inserter(used),
                   [](Value result) { return !result.use_empty(); });
+    // LLVM would hoist the load of a global to the lanes that have not acquired
+    // it.
+    if (auto load = dyn_cast<LLVM::LoadOp>(op);
+        load && !isAtomicOrVolatile(op) &&
+        getBaseAddress(load.getAddr()).getDefiningOp<LLVM::AddressOfOp>())
+      load.setVolatile_(true);
     Emitter emit(op);
     auto once =
         emit.make<OnceOp>(ValueRange(used).getTypes(), level == Level::Team);

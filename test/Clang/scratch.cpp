@@ -3,6 +3,9 @@
 // RUN: simt-clang++ -O2 %s --remarks -o %t 2>&1 | FileCheck %s --implicit-check-not='on 1 lane'
 
 #include "Inputs/expect.h"
+#include <cstdlib>
+#include <new>
+#include <omp.h>
 #include <optional>
 
 struct Pair {
@@ -20,6 +23,11 @@ static std::optional<int> third(int i) {
 }
 static void twice(int i, int *result) { *result = 2 * i; }
 [[gnu::noinline]] static void twiceApart(int i, int *result) { twice(i, result); }
+
+static int scaled(int i, int n) {
+  static const int scale = n / 9;
+  return scale * i;
+}
 
 /// `row(r, out)` must give on the device what it gives here.
 template <typename Row> static bool agrees(Row row) {
@@ -42,6 +50,38 @@ template <typename Row> static bool agrees(Row row) {
 #else
 #define SIMD
 #endif
+
+static void perThread(int n) {
+  int sums[4] = {};
+#pragma omp target parallel num_threads(4)
+  {
+    int *own = &sums[omp_get_thread_num()];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}one variable
+#pragma omp for simd simdlen(8)
+    for (int i = 0; i < n; i++)
+      *own += i;
+  }
+  EXPECT(sums[0] + sums[1] + sums[2] + sums[3] == n * (n - 1) / 2);
+}
+
+static void changedType(int n) {
+  char *work = static_cast<char *>(malloc(800));
+  double out[100];
+#pragma omp target parallel num_threads(1) map(alloc : work[ : 800])
+  {
+#pragma omp simd
+    for (int i = 0; i < n; i++)
+      *new (work + 8 * i) double = i;
+#pragma omp simd
+    for (int i = 0; i < n; i++)
+      out[i] = reinterpret_cast<double *>(work)[n - 1 - i];
+#pragma omp simd
+    for (int i = 0; i < 2 * n; i++)
+      *new (work + 4 * i) int = -i;
+  }
+  EXPECT(out[0] == n - 1 && out[n - 2] == 1);
+  free(work);
+}
 
 int main(int argc, char **argv) {
   int n = 98 + argc;
@@ -108,5 +148,29 @@ int main(int argc, char **argv) {
     }
     out[n] = own[r];
   }));
+  EXPECT(agrees([=](int r, int *out) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}one variable
+    SIMD for (int i = 0; i < n; i++) if (i % 3) out[r] += i;
+    SIMD for (int i = 0; i < n; i++) if (i == r) out[7] += i;
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane
+    SIMD for (int i = 0; i < n; i++) out[i] = scaled(i + r, n);
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int scale = scaled(1, n);
+    SIMD for (int i = 0; i < n; i++) out[i] = scale + i;
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: an iteration may depend
+    SIMD for (int i = 0; i < n; i++) {
+      while (__atomic_exchange_n(&out[99], 1, __ATOMIC_ACQUIRE))
+        ;
+      out[i % 4] += r;
+      __atomic_store_n(&out[99], 0, __ATOMIC_RELEASE);
+    }
+  }));
+  perThread(n);
+  changedType(n);
   return finish();
 }

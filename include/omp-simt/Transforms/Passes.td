@@ -76,8 +76,8 @@ def OrderDependencesPass : Simt_Pass<"order-dependences", "LLVM", "Structured"> 
     iteration of the same round, as in `a(i) = a(i + 1)`. Lanes do not run in
     lockstep, so a barrier goes between accesses that different iterations may make
     to one place. Where none can go, the loop gets one lane. If a test at run time
-    can rule the dependences out, that is only its second version. A loop whose
-    iterations reuse an outer variable that cannot stay in registers gets one lane
+    can rule the dependences out, that is only its second version. Any simd loop whose
+    iterations write and read the same bytes, outside registers, gets one lane
     too. OpenMP loops are converted first.
   }];
 }

@@ -3,11 +3,9 @@
 #include "Phases.h"
 
 #include "Analysis/MemoryAccess.h"
-#include "Analysis/PointerUses.h"
 #include "Analysis/SimdWidth.h"
 #include "Temporaries.h"
 #include "mlir/IR/RegionGraphTraits.h"
-#include "omp-simt/Dialect/SimtAttributes.h"
 #include "omp-simt/Dialect/SimtFacts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -26,7 +24,6 @@ Phases::Phases(ForOp loop, Subscripts &subscripts, DependenceTest &test,
   for (auto [index, block] : llvm::enumerate(loop.getBody()))
     positions[&block] = index;
   findLastIteration();
-  findReusedVariable();
   // Each path takes the cycles and the other blocks in this order. Where paths
   // leave it open, it is the order of the text.
   std::vector<SmallVector<Block *>> parts;
@@ -63,7 +60,7 @@ Phases::Phases(ForOp loop, Subscripts &subscripts, DependenceTest &test,
         ready[positions[parts[next].front()]] = next;
     });
   }
-  if (lastPhase != 0 && !obstacle && containsOp<ScanOp, OrderedOp>(loop))
+  if (lastPhase != 0 && !obstacle && mayWaitForLane())
     obstacle = barriers.empty() ? loop : barriers.front().first;
 }
 
@@ -73,45 +70,18 @@ Phases::Means Phases::getMeans() const {
                      : Means::Nothing;
 }
 
-/// Whether each iteration may write the same bytes by `effect`.
-bool Phases::isAtFixedPlace(Operation *op, const Effect &effect) {
-  Access access = Access::of(op, effect, subscripts);
-  auto variable = access.memory.object.value.getDefiningOp<LLVM::AllocaOp>();
-  // A callee is likely to pick an element by the loop's variable.
-  if (!access.address)
-    return variable && getStaticCount(variable) == 1 &&
-           !isa<LLVM::LLVMArrayType>(variable.getElemType());
-  SmallVector<unsigned, 2> own = subscripts.getCounters(loop);
-  return access.address->allSymbols([&](unsigned symbol) {
-    return subscripts[symbol].isInvariant ||
-           (subscripts[symbol].kind == Symbol::Kind::Counter &&
-            !llvm::is_contained(own, symbol));
-  });
-}
-
-/// That is a race by the standard, but works with compilers that do not
-/// vectorize the loop.
-void Phases::findReusedVariable() {
-  DenseSet<Value> read;
-  llvm::MapVector<Value, Operation *> overwritten;
-  loop.walk([&](Operation *op) {
-    for (const Effect &effect : aliases.footprints.getEffects(op)) {
-      MemoryObject object = aliases.getPointee(effect.address).object;
-      if (!isOuterVariable(object, loop) || isOwn(object) ||
-          isAtomicOrVolatile(op) || op->getParentOfType<OrderedOp>() ||
-          inLastIteration.contains(op->getBlock()))
-        continue;
-      if (!effect.writes)
-        read.insert(object.value);
-      else if (isAtFixedPlace(op, effect))
-        overwritten.try_emplace(object.value, op);
-    }
-  });
-  for (auto [variable, write] : overwritten)
-    if (read.contains(variable)) {
-      obstacle = write;
-      reused = variable.getDefiningOp();
-    }
+/// Such a lane would not come to a barrier, as when another holds its lock.
+bool Phases::mayWaitForLane() {
+  SetVector<Operation *> roots;
+  roots.insert(loop);
+  bool waits = false;
+  for (size_t next = 0; next < roots.size() && !waits; ++next)
+    roots[next]->walk([&](Operation *op) {
+      waits |= isa<ScanOp, OrderedOp>(op) || ordersMemory(op);
+      if (Function callee = aliases.footprints.calls.getDefinedCallee(op))
+        roots.insert(callee);
+    });
+  return waits;
 }
 
 void Phases::findLastIteration() {
@@ -127,17 +97,12 @@ void Phases::findLastIteration() {
   }
 }
 
-/// Variables of one iteration or one lane carry no dependence.
-bool Phases::isOwn(const MemoryObject &object) {
-  return object.isLocal() &&
-         (!isOuterVariable(object, loop) || temporaries.contains(object.value));
-}
-
 void Phases::collect(Operation *root, SmallVectorImpl<Access> &accesses) {
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     for (const Effect &effect : aliases.footprints.getEffects(op)) {
       AccessedMemory memory = aliases.getMemory(effect);
-      if (isOwn(memory.object) || memory.object.isConstant() ||
+      if (isOwn(memory.object, loop, temporaries) ||
+          memory.object.isConstant() ||
           (!effect.writes && !subscripts.writes.isWritten(memory)))
         continue;
       Access access = Access::of(op, effect, subscripts);
@@ -275,13 +240,6 @@ void Phases::visitCycle(ArrayRef<Block *> cycle) {
 
 void Phases::apply(const IRMapping &copies) const {
   auto copyOf = [&](Operation *op) { return copies.lookupOrDefault(op); };
-  if (reused) {
-    auto name = reused->getAttrOfType<StringAttr>(kNameAttr);
-    return limitToOneLane(copyOf(loop),
-                          "its iterations write and read " +
-                              (name ? "'" + name.str() + "'" : "one variable") +
-                              ", which is not private");
-  }
   if (obstacle) {
     auto place = obstacle->getLoc()->findInstanceOf<FileLineColLoc>();
     return limitToOneLane(

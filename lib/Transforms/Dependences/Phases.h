@@ -37,9 +37,7 @@ private:
   };
 
   void findLastIteration();
-  bool isOwn(const MemoryObject &object);
-  bool isAtFixedPlace(Operation *op, const Effect &effect);
-  void findReusedVariable();
+  bool mayWaitForLane();
   void collect(Operation *root, SmallVectorImpl<Access> &accesses);
   unsigned addStep(ArrayRef<Access> accesses, unsigned phase);
   unsigned getPhaseAfter(const Earlier &first, const Access &second);
@@ -66,8 +64,6 @@ private:
   unsigned lastPhase = 0;
   /// An access that lanes cannot wait before.
   Operation *obstacle = nullptr;
-  /// Its variable, if all iterations use the same bytes of it.
-  Operation *reused = nullptr;
 };
 
 } // namespace mlir::omp_simt

@@ -1,20 +1,27 @@
-// Variables that simd loops use for scratch without a `private` clause.
+// Memory that the iterations of a simd loop reuse without a clause.
 
 #ifndef OMP_SIMT_LIB_TRANSFORMS_DEPENDENCES_TEMPORARIES_H
 #define OMP_SIMT_LIB_TRANSFORMS_DEPENDENCES_TEMPORARIES_H
 
-#include "Analysis/Aliases.h"
+#include "Analysis/Subscripts.h"
 #include "omp-simt/Dialect/SimtOps.h"
 
 namespace mlir::omp_simt {
 
-/// Whether `object` is a variable that all the lanes of `loop` see.
-bool isOuterVariable(const MemoryObject &object, ForOp loop);
-
-/// The outer variables that `loops` write, and that will be in each lane's
-/// registers since no read can see another iteration's value.
+/// The variables from outside that `loops` write, and that will be in each
+/// lane's registers since no read can see another iteration's value.
 DenseSet<Value> findTemporaries(Function function, ArrayRef<ForOp> loops,
                                 const Aliases &aliases);
+
+/// Whether each lane of `loop` has its own `object`.
+bool isOwn(const MemoryObject &object, ForOp loop,
+           const DenseSet<Value> &temporaries);
+
+/// Names other memory whose same bytes the iterations write and read. That is a
+/// race by the standard, but works with compilers that do not vectorize the
+/// loop.
+std::optional<std::string> findReuse(ForOp loop, Subscripts &subscripts,
+                                     const DenseSet<Value> &temporaries);
 
 } // namespace mlir::omp_simt
 
