@@ -116,7 +116,21 @@ static void atomics(int n) {
   EXPECT(most == n - 1 && least == 0.5 && wins == 1 && winner >= 0);
 }
 
+static void neverWritten(int index) {
+  static const int kTable[4] = {3, 4, 5, 6};
+  int in[4] = {7, 8}, out[4];
+  volatile int flags[4] = {0, 1};
+#pragma omp target parallel for map(to : in, flags)
+  for (int i = 0; i < 4; i++) {
+#pragma omp atomic read
+    out[i] = in[i];
+    out[i] += flags[i] + __atomic_load_n(&kTable[i], __ATOMIC_RELAXED) + omp_get_default_device();
+  }
+  EXPECT(out[index] == 13);
+}
+
 int main(void) {
+  neverWritten(1);
   threads(12);
   shapes(3, 0);
   order(N);

@@ -199,8 +199,26 @@ PreservedAnalyses PrivateAtomicsPass::run(Function &function,
   return preserved;
 }
 
+/// The back end would give an atomic or volatile load the read-only cache if
+/// its kernel does not write the memory, and then crash or never see a change.
+static void keepFromReadOnlyCache(LoadInst &load) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(load.getPointerOperand(), objects, /*LI=*/nullptr,
+                       /*MaxLookup=*/0);
+  for (const Value *object : objects)
+    if (auto *argument = dyn_cast<Argument>(const_cast<Value *>(object)))
+      argument->removeAttr(Attribute::ReadOnly);
+    else if (auto *global =
+                 dyn_cast<GlobalVariable>(const_cast<Value *>(object)))
+      global->setConstant(false);
+}
+
 PreservedAnalyses SelectAtomicsPass::run(Function &function,
                                          FunctionAnalysisManager &) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *load = dyn_cast<LoadInst>(&instruction);
+        load && !load->isSimple())
+      keepFromReadOnlyCache(*load);
   SmallVector<Instruction *> atomics = collectAtomics(function);
   if (atomics.empty())
     return PreservedAnalyses::all();
