@@ -51,6 +51,16 @@ static void variables(void) {
   EXPECT(ownTable[1] == 22 && hidden == 11);
 }
 
+#pragma omp declare variant(onGpu) match(construct = {target})
+static int inTarget(void) { return 0; }
+
+static int selectByTarget(void) {
+  int count = 0;
+#pragma omp metadirective when(construct = {target} : parallel num_threads(2) reduction(+ : count)) default(nothing)
+  count += 10;
+  return count + inTarget();
+}
+
 // The two sides capture different variables, in a different order.
 static void sides(int n, int hostOnly) {
   int a[N], threads = 0;
@@ -62,9 +72,9 @@ static void sides(int n, int hostOnly) {
 #pragma omp metadirective when(device = {arch("nvptx64")} : parallel for simd) default(for)
     for (int i = 0; i < n; i++)
       a[i] = omp_in_parallel();
-    threads += 5;
+    threads += selectByTarget();
   }
-  EXPECT(a[0] == 1 && a[n - 1] == 1 && threads == 5);
+  EXPECT(a[0] == 1 && a[n - 1] == 1 && threads == 21 && selectByTarget() == 10);
 }
 
 #ifndef UNIFIED

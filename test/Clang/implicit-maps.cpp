@@ -187,7 +187,40 @@ template <typename T> void mapsCall(T &values) {
 template void mapsCall(std::array<int, 2> &);
 #endif
 
+struct View {
+  int value, *cells;
+};
+static void store(View *view) { view->cells[1] = view->value; }
+
+static void basePointerInCallee() {
+  int cells[4] = {};
+  View view{9, cells};
+#pragma omp target map(view.cells[ : 4], view.value)
+  store(&view);
+  EXPECT(cells[1] == 9 && view.cells == cells);
+}
+
+static void staticInTask() {
+  static int hits;
+#pragma omp target map(hits)
+  {
+    hits = 1;
+#pragma omp task
+    hits += 6;
+  }
+  EXPECT(hits == 7);
+}
+
+static int early;
+[[gnu::constructor(101)]] static void launchEarly() {
+#pragma omp target map(early)
+  early = 6;
+}
+
 int main() {
+  EXPECT(early == 6);
+  basePointerInCallee();
+  staticInTask();
   Object object;
   object.members();
   object.closures();

@@ -21,8 +21,8 @@ using namespace mlir::omp_simt;
 using llvm::Constant;
 using ::omp_simt::KernelRecord;
 
-/// Before the constructors of users, which may launch kernels.
-static constexpr int kConstructorPriority = 101;
+/// Before the constructors of users, from 101 on, which may launch kernels.
+static constexpr int kConstructorPriority = 100;
 
 namespace {
 

@@ -7,6 +7,7 @@ add_library(OmpSimtClangFrontend STATIC
   Escapes.cpp
   Frontend.cpp
   Globals.cpp
+  HostConditionals.cpp
   HostNests.cpp
   HostRepairs.cpp
   ImplicitMaps.cpp

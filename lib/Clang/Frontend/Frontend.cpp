@@ -41,6 +41,7 @@ struct HostFindings {
   std::string entries;
   /// It writes the file of `-MD` after each side, with the headers of both.
   std::shared_ptr<DependencyFileGenerator> dependencies;
+  const CompilerInstance *compiler = nullptr;
   bool callsRuntime = false, hasDeviceCode = false;
 };
 
@@ -162,12 +163,15 @@ public:
 
 private:
   void Initialize(ASTContext &context) override {
-    // The soft stack has room for arrays of any size.
     struct Target : TargetInfo {
-      using TargetInfo::VLASupported;
+      using TargetInfo::MaxAtomicPromoteWidth, TargetInfo::VLASupported;
     };
-    const_cast<TargetInfo &>(context.getTargetInfo()).*(&Target::VLASupported) =
-        true;
+    auto &target = const_cast<TargetInfo &>(context.getTargetInfo());
+    // The soft stack has room for arrays of any size.
+    target.*(&Target::VLASupported) = true;
+    // It decides the size and alignment of `_Atomic` types.
+    target.*(&Target::MaxAtomicPromoteWidth) =
+        context.getAuxTargetInfo()->getMaxAtomicPromoteWidth();
     rewriter.emplace(context, found.markers);
   }
   void InitializeSema(Sema &current) override {
@@ -225,6 +229,7 @@ static bool compileForHost(ArrayRef<std::string> command, HostFindings &found) {
   CompilerInstance *compiler = createCompiler(command);
   if (!compiler)
     return false;
+  found.compiler = compiler;
   compiler->createVirtualFileSystem();
   compiler->createDiagnostics();
   includeOriginalHeader(*compiler);
@@ -291,6 +296,18 @@ static void adaptToDevice(CompilerInstance &compiler) {
   compiler.getPreprocessorOpts().addMacroDef("__NO_INLINE__");
 }
 
+/// Types and constants may depend on macros such as `__AVX2__`, and both sides
+/// must agree on those.
+static void shareHostMacros(CompilerInstance &device,
+                            const CompilerInstance &host) {
+  device.getFrontendOpts().AuxTargetCPU = host.getTargetOpts().CPU;
+  device.getFrontendOpts().AuxTargetFeatures =
+      host.getTargetOpts().FeaturesAsWritten;
+  device.getPreprocessorOpts().addMacroDef(
+      "__BIGGEST_ALIGNMENT__=" +
+      std::to_string(host.getTarget().getSuitableAlign() / CHAR_BIT));
+}
+
 static mlir::OwningOpRef<mlir::ModuleOp>
 compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
                  mlir::MLIRContext &context) {
@@ -298,6 +315,7 @@ compileForDevice(ArrayRef<std::string> command, const HostFindings &found,
   if (!compiler)
     return nullptr;
   adaptToDevice(*compiler);
+  shareHostMacros(*compiler, *found.compiler);
   constexpr llvm::StringLiteral kEntries = "/omp-simt/host-entries.bc";
   compiler->getLangOpts().OMPHostIRFile = kEntries;
   auto entries = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();

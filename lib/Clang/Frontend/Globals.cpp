@@ -54,6 +54,7 @@ class GlobalResolver : public DefinitionConsumer {
   }
   void visit(Decl *definition) override;
   void namePrivateCopies(OMPExecutableDirective *directive);
+  void nameGlobalsInTasks(OMPExecutableDirective *target);
   void captureByReference(OMPExecutableDirective *target, VarDecl *variable);
 
   marker::Table noMarkers;
@@ -119,6 +120,36 @@ void GlobalResolver::namePrivateCopies(OMPExecutableDirective *directive) {
     mark(loop ? loop->getBody() : directive->getRawStmt(), copied);
 }
 
+/// Sema captures no global for a use that is directly in a task. The device has
+/// no function for the task, so it is enough that the region has the variable.
+void GlobalResolver::nameGlobalsInTasks(OMPExecutableDirective *target) {
+  const CapturedStmt *kernel = target->getCapturedStmt(llvm::omp::OMPD_target);
+  auto resolve = [&](DeclRefExpr *name) -> Expr * {
+    VarDecl *variable = getVariable(name);
+    if (!variable || !variable->hasGlobalStorage() || name->isNonOdrUse() ||
+        name->refersToEnclosingVariableOrCapture() ||
+        kernel->getCapturedDecl()->Encloses(variable->getDeclContext()) ||
+        OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable))
+      return nullptr;
+    if (kernel->capturesVariable(variable))
+      return make->name(variable, true);
+    if (!variable->getType().isConstant(make->context))
+      reportError(
+          make->context, name->getBeginLoc(),
+          "Clang does not map a variable that only tasks use; add 'shared(" +
+              variable->getName() + ")' to the task");
+    return nullptr;
+  };
+  forEachNode(target->getRawStmt(), [&](Stmt *node) {
+    auto *task = dyn_cast<OMPTaskDirective>(node);
+    if (task)
+      replaceNames(
+          task->getRawStmt(),
+          [](Stmt *inner) { return !isa<LambdaExpr>(inner); }, resolve);
+    return !task;
+  });
+}
+
 /// Sema makes a scalar `firstprivate` though a closure refers to it, or though
 /// it is `declare target`, once a clause inside the region names it.
 void GlobalResolver::captureByReference(OMPExecutableDirective *target,
@@ -182,9 +213,14 @@ void GlobalResolver::visit(Decl *definition) {
     for (OMPExecutableDirective *directive : directives) {
       make->location = directive->getBeginLoc();
       namePrivateCopies(directive);
-      if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind()))
-        for (VarDecl *variable : findMappedScalars(directive))
-          captureByReference(directive, variable);
+      if (!isOpenMPTargetExecutionDirective(directive->getDirectiveKind()))
+        continue;
+      for (VarDecl *variable : findMappedScalars(directive))
+        captureByReference(directive, variable);
+      if (isDevice && !directive->getInnermostCapturedStmt()
+                           ->getCapturedDecl()
+                           ->isDependentContext())
+        nameGlobalsInTasks(directive);
     }
     keepReferences(*make, code);
   }

@@ -8,30 +8,6 @@
 
 using namespace omp_simt;
 
-/// What `expression` computes last, or null if that is not of `kind`.
-static BinaryOperator *findOperator(Expr *expression, BinaryOperatorKind kind) {
-  if (auto *saved =
-          dyn_cast_if_present<OMPCapturedExprDecl>(getVariable(expression)))
-    return findOperator(saved->getInit(), kind);
-  auto *result = dyn_cast<BinaryOperator>(expression->IgnoreParenCasts());
-  return result && result->getOpcode() == kind ? result : nullptr;
-}
-
-/// The last iteration is `a * b * c - 1`. Each count is a division, whose node
-/// all of Sema's expressions share. None if they have another form.
-static SmallVector<BinaryOperator *> findCounts(OMPLoopDirective *directive) {
-  SmallVector<BinaryOperator *> counts;
-  BinaryOperator *outer = findOperator(directive->getLastIteration(), BO_Sub);
-  for (unsigned left = directive->getLoopsNumber(); outer && left > 1; --left) {
-    outer = findOperator(outer->getLHS(), BO_Mul);
-    counts.push_back(outer ? findOperator(outer->getRHS(), BO_Div) : nullptr);
-  }
-  counts.push_back(outer ? findOperator(outer->getLHS(), BO_Div) : nullptr);
-  if (llvm::is_contained(counts, nullptr))
-    return {};
-  return llvm::to_vector(llvm::reverse(counts));
-}
-
 /// Whether a `Clause` names more than the loops' own variables.
 template <typename Clause>
 static bool namesOthers(OMPLoopDirective *directive) {
@@ -74,18 +50,21 @@ static Expr *finish(Builder &make, OMPLoopDirective *directive,
                        make.context.VoidTy);
 }
 
-void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive) {
+void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive,
+                          bool isSerial) {
   unsigned depth = directive->getLoopsNumber();
-  unsigned shared = countFixedLoops(directive);
+  unsigned shared = isSerial ? 0 : countFixedLoops(directive);
   if (shared == depth)
     return;
   LoopNest nest(make, directive);
   SmallVector<BinaryOperator *> counts = findCounts(directive);
   if (const char *obstacle =
           counts.empty() ? "these bounds" : findObstacle(directive, nest))
-    return reportError(make.context, make.location,
-                       Twine("a nest that is not rectangular cannot have ") +
-                           obstacle);
+    return reportError(
+        make.context, make.location,
+        Twine(isSerial ? "a shared loop with 'lastprivate(conditional)'"
+                       : "a nest that is not rectangular") +
+            " cannot have " + obstacle);
   // The last iteration of the outer loops may have none of the inner ones.
   if (namesOthers<OMPLastprivateClause>(directive))
     shared = 0;

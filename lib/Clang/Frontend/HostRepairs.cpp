@@ -2,6 +2,7 @@
 
 #include "HostRepairs.h"
 
+#include "LoopNest.h"
 #include "clang/Sema/Sema.h"
 
 using namespace omp_simt;
@@ -31,6 +32,19 @@ static void zeroReductionCopies(OMPExecutableDirective *directive) {
         if (auto *start =
                 dyn_cast_if_present<CXXConstructExpr>(variable->getInit()))
           start->setRequiresZeroInitialization(true);
+}
+
+static void checkNowait(ASTContext &context,
+                        OMPExecutableDirective *directive) {
+  for (const auto *clause : directive->getClausesOfKind<OMPNowaitClause>()) {
+    bool holds = false;
+    if (Expr *condition = clause->getCondition();
+        condition && !condition->isValueDependent() &&
+        !(condition->EvaluateAsBooleanCondition(holds, context) && holds))
+      reportError(context, clause->getBeginLoc(),
+                  "Clang ignores the condition of 'nowait'; wait with an 'if' "
+                  "statement instead");
+  }
 }
 
 namespace {
@@ -68,11 +82,12 @@ class HostRepairer : public DefinitionConsumer {
 
   void repair(OMPExecutableDirective *directive) {
     zeroReductionCopies(directive);
+    checkNowait(make->context, directive);
     auto *loop = dyn_cast<OMPLoopDirective>(directive);
     OpenMPDirectiveKind kind = directive->getDirectiveKind();
     bool isTarget = isOpenMPTargetExecutionDirective(kind);
     bool maps = isTarget || isOpenMPTargetDataManagementDirective(kind);
-    if (!loop && !maps)
+    if (!loop && !maps && !directive->hasClausesOfKind<OMPLastprivateClause>())
       return;
     CapturedDecl *region =
         directive->getInnermostCapturedStmt()->getCapturedDecl();
@@ -80,8 +95,11 @@ class HostRepairer : public DefinitionConsumer {
       return;
     make->owner = region;
     make->location = directive->getBeginLoc();
-    if (loop)
-      repairNest(*make, loop);
+    bool isSerial = repairConditionals(*make, directive);
+    if (loop) {
+      repairInequalities(*make, loop);
+      repairNest(*make, loop, isSerial);
+    }
     // Clang names a kernel after that function, and crashes without one.
     if (isTarget && !region->getNonClosureContext())
       reportError(make->context, make->location,

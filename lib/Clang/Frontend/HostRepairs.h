@@ -10,14 +10,17 @@
 namespace omp_simt {
 
 /// Makes the host share out only the loops before the first whose bounds vary,
-/// and run the others in order.
-void repairNest(Builder &make, OMPLoopDirective *directive);
+/// and run the others in order. With `isSerial` it shares out none.
+void repairNest(Builder &make, OMPLoopDirective *directive, bool isSerial);
+
+/// Returns whether one thread must now run the directive's loops.
+bool repairConditionals(Builder &make, OMPExecutableDirective *directive);
 
 /// Makes a device construct list its items for our runtime.
 void replaceMapClauses(Builder &make, Mappers &mappers,
                        OMPExecutableDirective *directive);
 
-/// Applies both to each directive, and refuses what Clang would get wrong.
+/// Applies these to each directive, and refuses what Clang would get wrong.
 std::unique_ptr<ASTConsumer> createHostRepairer();
 
 } // namespace omp_simt

@@ -67,6 +67,11 @@ static std::pair<Fields, const Place *> getWay(const Place &place) {
   return way;
 }
 
+static bool isPrefix(ArrayRef<const FieldDecl *> start,
+                     ArrayRef<const FieldDecl *> all) {
+  return all.take_front(start.size()) == start;
+}
+
 namespace {
 
 class KernelWriter : public ItemWriter {
@@ -98,6 +103,8 @@ private:
   llvm::SmallPtrSet<const VarDecl *, 4> copied;
   /// The ways to the items of the clauses, by their roots.
   llvm::DenseMap<const VarDecl *, SmallVector<Fields, 2>> listed;
+  /// The members through which those items lie behind a pointer.
+  llvm::DenseMap<const VarDecl *, SmallVector<Place, 0>> basePointers;
 };
 
 } // namespace
@@ -107,6 +114,9 @@ Place KernelWriter::findPlace(Expr *item, bool isImplicit) {
   auto [way, origin] = getWay(place);
   if (origin->hasRoot)
     listed[origin->root].push_back(way);
+  if (origin->root && origin != &place && !origin->path.empty() &&
+      !origin->hasSubscript)
+    basePointers[origin->root].push_back(*origin);
   if (!isImplicit || !origin->root)
     return place;
   // Sema has taken it from the region.
@@ -157,13 +167,9 @@ bool KernelWriter::isIn(const VarDecl *variable) const {
 }
 
 /// An item has the whole, or a part, of what it leads to. If a clause names
-/// parts of a variable, they are all that a callee gets of it.
+/// parts of a variable, a callee gets only those, and their base pointers.
 bool KernelWriter::needsItem(const Place &place) const {
   auto [way, origin] = getWay(place);
-  auto isPrefix = [](ArrayRef<const FieldDecl *> start,
-                     ArrayRef<const FieldDecl *> all) {
-    return all.take_front(start.size()) == start;
-  };
   auto isDirect = [](ArrayRef<const FieldDecl *> steps) {
     return llvm::none_of(steps, [](const FieldDecl *field) {
       return !field || field->getType()->isReferenceType();
@@ -181,6 +187,10 @@ void KernelWriter::addUse(Expr *use, bool isAttached) {
   Place place = locate(make, use);
   if (needsItem(place))
     add(place, kImplicitToFrom, use);
+  else if (!place.pointer)
+    for (const Place &pointer : basePointers.lookup(place.root))
+      if (isPrefix(place.path, pointer.path) && needsItem(pointer))
+        add(pointer, kImplicitToFrom, use);
   if (isAttached && use->getType()->isObjectPointerType())
     attach(follow(make, place));
   if (getClosure(use->getType()))

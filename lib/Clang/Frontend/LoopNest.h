@@ -11,6 +11,14 @@ namespace omp_simt {
 /// variable.
 unsigned countFixedLoops(const OMPLoopDirective *directive);
 
+/// The last iteration is `a * b * c - 1`. Each count is a division, whose node
+/// all of Sema's expressions share. None if they have another form.
+SmallVector<BinaryOperator *> findCounts(OMPLoopDirective *directive);
+
+/// Sema runs no iteration of an unsigned loop with `!=` that wraps round on its
+/// way to the bound, as one down to -1 does.
+void repairInequalities(Builder &make, OMPLoopDirective *directive);
+
 /// A loop that runs in order does so over the private copy of its variable.
 class LoopNest {
 public:

@@ -89,6 +89,14 @@ Construct::matchPlainLoop(Stmt *statement, VarDecl *counter) {
                                                     : context.LongTy;
   result.lower = make.toInteger(lower, type);
   result.upper = make.toInteger(upper, type);
+  // A step against the loop's direction is negative, in the variable's width.
+  if (step->second && !isPointer && kind != BO_NE &&
+      step->second->getType()->isUnsignedIntegerType() &&
+      (step->first < 0) != (kind == BO_GT || kind == BO_GE))
+    step->second = make.toInteger(
+        step->second,
+        context.getIntTypeForBitwidth(context.getIntWidth(counter->getType()),
+                                      /*Signed=*/true));
   result.step =
       step->second ? make.toInteger(step->second, type) : make.integer(1, type);
   if (step->first < 0)
@@ -358,6 +366,7 @@ Stmts Construct::buildLoop() {
     refuse("on the device, a loop with an exclusive scan cannot have "
            "'lastprivate'");
 
+  repairInequalities(make, loop);
   LoopNest written(make, loop);
   SmallVector<PlainLoop> nest;
   for (auto [statement, counter] : llvm::zip(written.loops, loop->counters())) {

@@ -2,6 +2,8 @@
 
 #include "PragmaWatcher.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 using namespace omp_simt;
 
@@ -13,11 +15,21 @@ static bool isWord(const Token &token, StringRef word) {
 PragmaWatcher::PragmaWatcher(Preprocessor &preprocessor)
     : preprocessor(preprocessor) {
   preprocessor.setTokenWatcher([this](const Token &token) {
+    if (isReadingAhead)
+      return;
     // It is the very token that the parser gets.
     shareWithTasks(const_cast<Token &>(token));
     noteDirective(token);
     see(token);
+    bool hasSelectors = (previous == tok::annot_pragma_openmp &&
+                         isWord(token, "metadirective")) ||
+                        (followsDeclare && isWord(token, "variant"));
     previous = token.getKind();
+    isInPragma = token.is(tok::annot_pragma_openmp) ||
+                 (isInPragma && token.isNot(tok::annot_pragma_openmp_end));
+    followsDeclare = isInPragma && isWord(token, "declare");
+    if (hasSelectors)
+      repairSelectors();
   });
 }
 
@@ -64,6 +76,42 @@ void PragmaWatcher::shareWithTasks(Token &token) {
           makeToken(tok::identifier, "shared", where),
           makeToken(tok::r_paren, ")", where), token});
   token = makeToken(tok::kw_default, "default", where);
+}
+
+/// Clang matches no `construct` set in a metadirective, and does not count a
+/// device function as part of a `target`. All device code is.
+void PragmaWatcher::repairSelectors() {
+  SmallVector<Token> rest;
+  {
+    llvm::SaveAndRestore ahead(isReadingAhead, true);
+    do
+      preprocessor.Lex(rest.emplace_back());
+    while (!rest.back().isOneOf(tok::annot_pragma_openmp_end, tok::eof));
+  }
+  for (size_t at = 1; at + 5 < rest.size(); ++at) {
+    if (!isWord(rest[at], "construct") || rest[at + 1].isNot(tok::equal))
+      continue;
+    SourceLocation where = rest[at].getLocation();
+    bool isTargetAlone =
+        rest[at - 1].is(tok::l_paren) && isWord(rest[at + 3], "target") &&
+        rest[at + 4].is(tok::r_brace) && rest[at + 5].isNot(tok::comma);
+    if (!isTargetAlone && isInMetadirective) {
+      DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
+      diagnostics.Report(where,
+                         diagnostics.getCustomDiagID(
+                             DiagnosticsEngine::Error,
+                             "Clang never matches this selector; in a "
+                             "metadirective, use 'construct={target}' alone"));
+    } else if (isTargetAlone &&
+               preprocessor.getLangOpts().OpenMPIsTargetDevice) {
+      rest[at] = makeToken(tok::identifier, "device", where);
+      rest[at + 3] = makeToken(tok::identifier, "kind", where);
+      rest.insert(&rest[at + 4], {makeToken(tok::l_paren, "(", where),
+                                  makeToken(tok::identifier, "nohost", where),
+                                  makeToken(tok::r_paren, ")", where)});
+    }
+  }
+  insert(rest);
 }
 
 void PragmaWatcher::addMap() {

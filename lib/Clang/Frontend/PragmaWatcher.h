@@ -28,6 +28,7 @@ private:
   /// They follow the current token.
   void insert(llvm::ArrayRef<clang::Token> tokens);
   void shareWithTasks(clang::Token &token);
+  void repairSelectors();
   void addMap();
 
   clang::Preprocessor &preprocessor;
@@ -38,6 +39,7 @@ private:
   /// The pragma's open parentheses.
   int depth = 0;
   bool isInParallel = false, needsDefault = false, hasOpenDirective = false;
+  bool isInPragma = false, followsDeclare = false, isReadingAhead = false;
   llvm::DenseSet<clang::SourceLocation> directiveTokens;
 };
 
