@@ -33,6 +33,24 @@ static void linkCLibrary(Module &code) {
                       });
 }
 
+/// LLVM's routine for the memory that `ompx_dyn_cgroup_mem` gives each team.
+static void defineDynamicShared(Module &code) {
+  Function *routine = code.getFunction("llvm_omp_target_dynamic_shared_alloc");
+  if (!routine || !routine->isDeclaration() ||
+      !routine->getReturnType()->isPointerTy())
+    return;
+  routine->setLinkage(GlobalValue::LinkOnceODRLinkage);
+  IRBuilder<> builder(BasicBlock::Create(code.getContext(), "", routine));
+  Type *type = ArrayType::get(builder.getInt8Ty(), 0);
+  auto *memory = new GlobalVariable(
+      code, type, /*isConstant=*/false, GlobalValue::LinkOnceODRLinkage,
+      UndefValue::get(type), "ompSimtDynamicShared", nullptr,
+      GlobalValue::NotThreadLocal, mlir::omp_simt::kSharedAddressSpace);
+  memory->setAlignment(Align(16));
+  builder.CreateRet(
+      builder.CreateAddrSpaceCast(memory, routine->getReturnType()));
+}
+
 /// With `dereferenceable`, LLVM would move a load out of the code that only one
 /// lane runs. With `noundef`, the other lanes could not pass poison.
 static AttributeList simplify(AttributeList list, LLVMContext &context) {
@@ -132,6 +150,7 @@ void mlir::omp_simt::prepareForImport(llvm::Module &code,
   repairAtomicCompare(code);
   exposeVariables(code, host);
   linkCLibrary(code);
+  defineDynamicShared(code);
   for (StringRef name : {"llvm.used", "llvm.compiler.used"})
     if (GlobalVariable *list = code.getGlobalVariable(name))
       list->eraseFromParent();

@@ -108,8 +108,20 @@ static void addLatePasses(ModulePassManager &passes, TargetMachine &machine) {
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(selection)));
 }
 
+/// As in CUDA, a shared array without elements is the launch's dynamic memory.
+static void declareDynamicShared(Module &module) {
+  for (GlobalVariable &global : module.globals())
+    if (auto *array = dyn_cast<ArrayType>(global.getValueType());
+        array && array->getNumElements() == 0 &&
+        global.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED) {
+      global.setInitializer(nullptr);
+      global.setLinkage(GlobalValue::ExternalLinkage);
+    }
+}
+
 void mlir::omp_simt::optimize(Module &module, TargetMachine &machine,
                               const TargetOptions &options) {
+  declareDynamicShared(module);
   prepareSymbols(module);
   SpeculationGuard guard(module);
 

@@ -95,6 +95,25 @@ static void globalOfTeam(void) {
 }
 #endif
 
+__attribute__((noinline)) static int *getScratch(void) {
+  return llvm_omp_target_dynamic_shared_alloc();
+}
+
+static void dynamicShared(int n) {
+  int out[3][N];
+#pragma omp target teams distribute map(out) ompx_dyn_cgroup_mem(n * sizeof(int))
+  for (int team = 0; team < 3; team++) {
+    int fixed[N];
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+      fixed[i] = 2 * (getScratch()[i] = i + team);
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+      out[team][i] = ((int *)llvm_omp_target_dynamic_shared_alloc())[n - 1 - i] + fixed[i];
+  }
+  EXPECT(out[0][0] == n - 1 && out[2][n - 1] == 2 + 2 * (n + 1));
+}
+
 static void allocators(void) {
   int out[2][N];
 #pragma omp target teams num_teams(2) map(out)
@@ -120,6 +139,7 @@ int main(void) {
   variables();
   sides(N, 9);
   allocators();
+  dynamicShared(N);
 #ifdef UNIFIED
   int unmapped[2] = {1, 2}, *p = unmapped;
 #pragma omp target

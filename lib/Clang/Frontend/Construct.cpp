@@ -95,6 +95,7 @@ void Construct::checkClauses() {
                                        OMPC_no_openmp_constructs,
                                        OMPC_num_tasks,
                                        OMPC_priority,
+                                       OMPC_ompx_dyn_cgroup_mem,
                                        OMPC_proc_bind,
                                        OMPC_shared,
                                        OMPC_task_reduction,
