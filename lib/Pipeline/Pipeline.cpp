@@ -38,7 +38,7 @@ void mlir::omp_simt::buildLoweringPipeline(OpPassManager &pm,
                                            const LoweringOptions &options) {
   buildStructuringPipeline(pm, options.remarks);
   // The mapping is chosen on the structured form.
-  addPasses(pm, createWarnOfRacesPass(),
+  addPasses(pm, createWarnOfRacesPass(), createIsolateScratchPass(),
             createMapNestsPass({options.lanes != 0}));
   if (options.lanes == 0)
     addPasses(pm, createVersionWidthsPass());

@@ -3,6 +3,7 @@ omp_simt_add_library(Transforms
   ChooseLanes.cpp
   Dependences/DependenceTest.cpp
   Dependences/Invariants.cpp
+  Dependences/IsolateScratch.cpp
   Dependences/OrderDependences.cpp
   Dependences/Phases.cpp
   Dependences/RuntimeChecks.cpp

@@ -49,6 +49,15 @@ def WarnOfRacesPass : Simt_Pass<"warn-of-races", "Structured", "Structured"> {
   }];
 }
 
+def IsolateScratchPass : Simt_Pass<"isolate-scratch", "Structured", "Structured"> {
+  let summary = "Keep workers from racing on variables that are not private";
+  let description = [{
+    If threads share a loop that writes a scalar, and nothing else reads it, each
+    worker gets a copy. A simd loop whose iterations still write and read the same
+    bytes, outside registers, gets one lane.
+  }];
+}
+
 def ChooseLanesPass : Simt_Pass<"choose-lanes", "LLVM", "Flat"> {
   let summary = "Choose each kernel's group width and block size";
   let description = [{
@@ -76,9 +85,8 @@ def OrderDependencesPass : Simt_Pass<"order-dependences", "LLVM", "Structured"> 
     iteration of the same round, as in `a(i) = a(i + 1)`. Lanes do not run in
     lockstep, so a barrier goes between accesses that different iterations may make
     to one place. Where none can go, the loop gets one lane. If a test at run time
-    can rule the dependences out, that is only its second version. Any simd loop whose
-    iterations write and read the same bytes, outside registers, gets one lane
-    too. OpenMP loops are converted first.
+    can rule the dependences out, that is only its second version.
+    OpenMP loops are converted first.
   }];
 }
 

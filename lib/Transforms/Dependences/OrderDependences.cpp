@@ -19,16 +19,10 @@ using namespace mlir;
 using namespace mlir::omp_simt;
 
 /// Changes only the simd region of `loop`, and the code just around it.
-static void order(ForOp loop, bool isForward, const Aliases &aliases,
+static void order(ForOp loop, const Aliases &aliases,
                   const DenseSet<Value> &temporaries) {
   auto simd = cast<SimdOp>(loop->getParentOp());
   Subscripts subscripts(simd, aliases);
-  if (std::optional<std::string> name =
-          findReuse(loop, subscripts, temporaries))
-    return limitToOneLane(loop, "its iterations write and read " + *name +
-                                    ", which is not private");
-  if (!isForward)
-    return;
   DependenceTest test(loop, subscripts);
   Phases checked(loop, subscripts, test, temporaries, /*isChecked=*/true);
   if (test.conditions.size() == 0)
@@ -61,17 +55,13 @@ struct OrderDependences
     for (Function function : calls.getBottomUp()) {
       Scopes scopes(function);
       SmallVector<ForOp> loops;
-      DenseSet<Operation *> forward;
       for (auto loop : collectOps<ForOp>(function)) {
         // A body with ops on its lanes keeps its own order.
-        if (loop.isSharedBy(Workers::Lanes) &&
-            isa<SimdOp>(loop->getParentOp()) &&
+        if (loop.getForward() &&
             scopes.getLevel(loop->getParentOp()) != Level::Lane &&
             getGroupWidth(loop) != 1U && getSafeWidth(loop).lanes > 1 &&
             !hasLaneOp<GroupOpInterface>(loop))
           loops.push_back(loop);
-        if (loop.getForward())
-          forward.insert(loop);
         loop.setForward(false);
       }
       if (loops.empty())
@@ -81,7 +71,7 @@ struct OrderDependences
       Aliases aliases(function, *footprints);
       DenseSet<Value> temporaries = findTemporaries(function, loops, aliases);
       for (ForOp loop : llvm::reverse(loops))
-        order(loop, forward.contains(loop), aliases, temporaries);
+        order(loop, aliases, temporaries);
     }
   }
 };

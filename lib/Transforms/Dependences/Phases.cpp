@@ -60,7 +60,8 @@ Phases::Phases(ForOp loop, Subscripts &subscripts, DependenceTest &test,
         ready[positions[parts[next].front()]] = next;
     });
   }
-  if (lastPhase != 0 && !obstacle && mayWaitForLane())
+  // A lane that waits for another would not come to a barrier.
+  if (lastPhase != 0 && !obstacle && mayWait(loop, aliases.footprints.calls))
     obstacle = barriers.empty() ? loop : barriers.front().first;
 }
 
@@ -68,20 +69,6 @@ Phases::Means Phases::getMeans() const {
   return obstacle    ? Means::OneLane
          : lastPhase ? Means::Barriers
                      : Means::Nothing;
-}
-
-/// Such a lane would not come to a barrier, as when another holds its lock.
-bool Phases::mayWaitForLane() {
-  SetVector<Operation *> roots;
-  roots.insert(loop);
-  bool waits = false;
-  for (size_t next = 0; next < roots.size() && !waits; ++next)
-    roots[next]->walk([&](Operation *op) {
-      waits |= isa<ScanOp, OrderedOp>(op) || ordersMemory(op);
-      if (Function callee = aliases.footprints.calls.getDefinedCallee(op))
-        roots.insert(callee);
-    });
-  return waits;
 }
 
 void Phases::findLastIteration() {

@@ -37,7 +37,6 @@ private:
   };
 
   void findLastIteration();
-  bool mayWaitForLane();
   void collect(Operation *root, SmallVectorImpl<Access> &accesses);
   unsigned addStep(ArrayRef<Access> accesses, unsigned phase);
   unsigned getPhaseAfter(const Earlier &first, const Access &second);

@@ -64,6 +64,19 @@ DenseSet<Value> mlir::omp_simt::findTemporaries(Function function,
   return found;
 }
 
+bool mlir::omp_simt::mayWait(ForOp loop, const Calls &calls) {
+  SetVector<Operation *> roots;
+  roots.insert(loop);
+  bool waits = false;
+  for (size_t next = 0; next < roots.size() && !waits; ++next)
+    roots[next]->walk([&](Operation *op) {
+      waits |= isa<ScanOp, OrderedOp, TeamBarrierOp>(op) || ordersMemory(op);
+      if (Function callee = calls.getDefinedCallee(op))
+        roots.insert(callee);
+    });
+  return waits;
+}
+
 bool mlir::omp_simt::isOwn(const MemoryObject &object, ForOp loop,
                            const DenseSet<Value> &temporaries) {
   return object.isLocal() &&

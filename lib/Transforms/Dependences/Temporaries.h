@@ -13,6 +13,9 @@ namespace mlir::omp_simt {
 DenseSet<Value> findTemporaries(Function function, ArrayRef<ForOp> loops,
                                 const Aliases &aliases);
 
+/// Whether an iteration may wait for another, as for a lock or its turn.
+bool mayWait(ForOp loop, const Calls &calls);
+
 /// Whether each lane of `loop` has its own `object`.
 bool isOwn(const MemoryObject &object, ForOp loop,
            const DenseSet<Value> &temporaries);

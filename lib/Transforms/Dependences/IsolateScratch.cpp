@@ -1,0 +1,111 @@
+// Keeps workers from racing on variables that lack a `private` clause.
+
+#include "Analysis/MemoryAccess.h"
+#include "Analysis/SimdWidth.h"
+#include "Support/Emitter.h"
+#include "Support/Stage.h"
+#include "Temporaries.h"
+#include "omp-simt/Transforms/Passes.h"
+
+namespace mlir::omp_simt {
+#define GEN_PASS_DEF_ISOLATESCRATCHPASS
+#include "omp-simt/Transforms/Passes.h.inc"
+} // namespace mlir::omp_simt
+
+using namespace mlir;
+using namespace mlir::omp_simt;
+
+/// The loop in which threads share out iterations around `op`, if it runs only
+/// once in `home`.
+static ForOp findSharedLoop(Operation *op, Region *home) {
+  ForOp found;
+  for (op = op->getParentOp(); home->isAncestor(op->getParentRegion());
+       op = op->getParentOp())
+    if (auto loop = dyn_cast<ForOp>(op))
+      found = loop;
+  if (!found || !found.isSharedBy(Workers::Threads))
+    return nullptr;
+  unsigned regions = 0;
+  for (op = found; home->isAncestor(op->getParentRegion());
+       op = op->getParentOp()) {
+    regions += isa<ParallelOp>(op);
+    if (op->getBlock()->isReachable(op->getBlock()))
+      return nullptr;
+  }
+  return regions == 1 ? found : nullptr;
+}
+
+/// No thread can rely on another's store to a scalar that only one such loop
+/// reads, so each worker may have its own.
+static void giveToWorkers(LLVM::AllocaOp variable, const Calls &calls) {
+  Type type = variable.getElemType();
+  ForOp loop;
+  SmallVector<LLVM::StoreOp> stores;
+  for (Operation *user : variable->getUsers()) {
+    auto store = dyn_cast<LLVM::StoreOp>(user);
+    auto load = dyn_cast<LLVM::LoadOp>(user);
+    if (isAtomicOrVolatile(user) ||
+        !(store ? store.getValue().getType() == type &&
+                      store.getValue() != variable
+                : load && load.getType() == type))
+      return;
+    if (store) {
+      stores.push_back(store);
+      continue;
+    }
+    ForOp around = findSharedLoop(load, variable->getParentRegion());
+    if (!around || (loop && around != loop))
+      return;
+    loop = around;
+  }
+  auto isInLoop = [&](Operation *op) { return loop->isAncestor(op); };
+  if (!loop || llvm::none_of(stores, isInLoop) || mayWait(loop, calls))
+    return;
+  Emitter emit(loop);
+  Value own = emit.variable(type);
+  own.getDefiningOp()->setDiscardableAttrs(
+      variable->getDiscardableAttrDictionary());
+  emit.store(emit.load(type, variable), own);
+  variable.getResult().replaceUsesWithIf(
+      own, [&](OpOperand &use) { return isInLoop(use.getOwner()); });
+}
+
+namespace {
+
+struct IsolateScratch
+    : mlir::omp_simt::impl::IsolateScratchPassBase<IsolateScratch> {
+  void runOnModule() override {
+    Calls calls(getOperation());
+    DataLayout layout(getOperation());
+    for (auto variable : collectOps<LLVM::AllocaOp>(getOperation()))
+      if (!isa<LLVM::LLVMArrayType, LLVM::LLVMStructType>(
+              variable.getElemType()))
+        giveToWorkers(variable, calls);
+
+    std::optional<Footprints> footprints;
+    for (Function function : calls.getBottomUp()) {
+      // A body with ops on its lanes keeps its own order.
+      auto loops =
+          llvm::filter_to_vector(collectOps<ForOp>(function), [](ForOp loop) {
+            return loop.isSharedBy(Workers::Lanes) &&
+                   getSafeWidth(loop).lanes > 1 &&
+                   !hasLaneOp<GroupOpInterface>(loop);
+          });
+      if (loops.empty())
+        continue;
+      if (!footprints)
+        footprints.emplace(calls, layout);
+      Aliases aliases(function, *footprints);
+      DenseSet<Value> temporaries = findTemporaries(function, loops, aliases);
+      for (ForOp loop : loops) {
+        Subscripts subscripts(loop->getParentOp(), aliases);
+        if (std::optional<std::string> name =
+                findReuse(loop, subscripts, temporaries))
+          limitToOneLane(loop, "its iterations write and read " + *name +
+                                   ", which is not private");
+      }
+    }
+  }
+};
+
+} // namespace
