@@ -5,6 +5,7 @@
 #include "Analysis/Aliases.h"
 #include "Analysis/MemoryAccess.h"
 #include "mlir/IR/Matchers.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
 #include "omp-simt/Dialect/SimtOps.h"
 
 using namespace mlir;
@@ -126,10 +127,18 @@ Effects Footprints::getEffects(LLVM::CallOp call) const {
   if (accesses.empty() ||
       (callee && llvm::none_of(call.getArgOperands(), isAddress)))
     return {};
+  Effects effects;
+  // Such as `sincos`, whose results are scalars.
+  if (callee && callee.getName().starts_with(kLibdevicePrefix) &&
+      !callee.getName().starts_with("__nv_nan")) {
+    for (Value argument :
+         llvm::make_filter_range(call.getArgOperands(), isAddress))
+      effects.push_back({.address = argument, .writes = true});
+    return effects;
+  }
   if (accesses.front().writes && !::calls(call, "printf") &&
       !::calls(call, "vprintf"))
     return {kAnyWrite};
-  Effects effects;
   for (Value argument : call.getArgOperands())
     if (isa<LLVM::LLVMPointerType>(argument.getType()))
       effects.push_back({.address = argument});

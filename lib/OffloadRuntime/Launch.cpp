@@ -190,6 +190,11 @@ static absl::StatusOr<int> launch(Registry::Region &region, const void *address,
     OMP_SIMT_RETURN_IF_ERROR(gpu.reserveCallStack(
         callStackBytes(shape, kernel.localBytes()) - plan.softOnlyBytes));
 
+  // libomptarget leaves the static part out of its own test.
+  if (original.dynamicSharedBytes)
+    OMP_SIMT_RETURN_IF_ERROR(
+        kernel.allowDynamicShared(original.dynamicSharedBytes));
+
   // A kernel without libomptarget's own record gets exactly this shape.
   extended.arguments.teams[0] = shape.grid;
   extended.arguments.threadLimit[0] = shape.block;

@@ -29,6 +29,7 @@ inline constexpr int kDeviceCapabilityMinor = 76;
 inline constexpr int kFunctionMaxBlockSize = 0;
 inline constexpr int kFunctionLocalBytes = 3;
 inline constexpr int kFunctionRegisters = 4;
+inline constexpr int kFunctionMaxDynamicSharedBytes = 8;
 
 inline constexpr int kJitErrorLog = 5;
 inline constexpr int kJitErrorLogBytes = 6;

@@ -168,6 +168,20 @@ absl::StatusOr<LaunchShape> Kernel::shape(const LaunchRequest &request) const {
   });
 }
 
+absl::Status Kernel::allowDynamicShared(uint32_t bytes) const {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  int allowed = 0;
+  OMP_SIMT_RETURN_IF_ERROR(
+      OMP_SIMT_CALL(device.driver(), cuFuncGetAttribute, &allowed,
+                    cu::kFunctionMaxDynamicSharedBytes, function));
+  if (bytes <= static_cast<uint32_t>(allowed))
+    return absl::OkStatus();
+  return OMP_SIMT_CALL(device.driver(), cuFuncSetAttribute, function,
+                       cu::kFunctionMaxDynamicSharedBytes,
+                       static_cast<int>(bytes));
+}
+
 absl::StatusOr<LaunchShape> Kernel::launch(std::span<void *const> arguments,
                                            const LaunchRequest &request,
                                            StreamHandle stream) const {

@@ -14,8 +14,6 @@ inline constexpr llvm::StringLiteral kTargetTriple = "nvptx64-nvidia-cuda";
 inline constexpr llvm::StringLiteral kAnnotationPrefix = "omp_simt";
 inline constexpr llvm::StringLiteral kPerWarpAnnotation = "per_warp";
 
-inline constexpr llvm::StringLiteral kLibdevicePrefix = "__nv_";
-
 } // namespace mlir::omp_simt
 
 #endif // OMP_SIMT_LIB_SUPPORT_CONVENTIONS_H

@@ -2,7 +2,7 @@
 
 #include "Stages.h"
 
-#include "Support/Conventions.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IRReader/IRReader.h"

@@ -149,7 +149,7 @@ static int bump(Inline copy, Plain plain) {
 
 static void byValue() {
   int results[4];
-#pragma omp target simd
+#pragma omp target parallel for
   for (int i = 0; i < 4; i++) {
     Inline object;
     Plain plain{{i}};

@@ -99,9 +99,9 @@ __attribute__((noinline)) static int *getScratch(void) {
   return llvm_omp_target_dynamic_shared_alloc();
 }
 
-static void dynamicShared(int n) {
+static void dynamicShared(int n, int extra) {
   int out[3][N];
-#pragma omp target teams distribute map(out) ompx_dyn_cgroup_mem(n * sizeof(int))
+#pragma omp target teams distribute map(out) ompx_dyn_cgroup_mem(n * sizeof(int) + extra)
   for (int team = 0; team < 3; team++) {
     int fixed[N];
 #pragma omp parallel for
@@ -139,7 +139,9 @@ int main(void) {
   variables();
   sides(N, 9);
   allocators();
-  dynamicShared(N);
+  dynamicShared(N, 0);
+  // Just under 48 KiB, and over it with `fixed`.
+  dynamicShared(N, 48 * 1024 - 4 * N - 4);
 #ifdef UNIFIED
   int unmapped[2] = {1, 2}, *p = unmapped;
 #pragma omp target

@@ -4,6 +4,7 @@
 // RUN: env OMP_TARGET_OFFLOAD=disabled OMP_NUM_THREADS=3 %t.host | grep '^ok$'
 
 #include "Inputs/expect.h"
+#include <omp.h>
 
 template <typename T> static void wrapping(T n) {
   int down = 0, up = 0, nest = 0, last = -1;
@@ -89,6 +90,35 @@ static void conditional(int wanted) {
   EXPECT(global == wanted);
 }
 
+static void keepsSchedule() {
+  int owners[4], last = -1, cursor = 0;
+#pragma omp target parallel for num_threads(4) schedule(static, 1) linear(cursor) lastprivate(conditional : last)
+  for (int i = 0; i != 8; i += 2) {
+    owners[cursor++] = omp_get_thread_num();
+    if (i % 4 == 0)
+      last = i;
+  }
+  EXPECT(owners[1] == 1 && owners[3] == 3 && last == 4 && cursor == 4);
+  int count = 0;
+#pragma omp target teams distribute parallel for reduction(+ : count)
+  for (unsigned i = 0; i != 10; i += 2)
+    count++;
+  EXPECT(count == 5);
+}
+
+static void metadirectives(int threads) {
+  int count = 0, device = -1;
+#pragma omp target map(count)
+#pragma omp metadirective when(construct = {target} : parallel num_threads(threads) reduction(+ : count))
+  count++;
+#pragma omp target map(device)
+#pragma omp metadirective when(user = {condition(false)} : parallel) default()
+  device = omp_is_initial_device();
+#pragma omp metadirective when(construct = {target} : parallel) default(target map(count))
+  count += 10;
+  EXPECT(count == threads + 10 && device == !omp_get_num_devices());
+}
+
 int main(int argc, char **argv) {
   for (int n = 0; n < 9; n += 7 + argc) {
     wrapping<size_t>(n);
@@ -96,6 +126,8 @@ int main(int argc, char **argv) {
     wrapping<unsigned short>(n);
     wrapping<unsigned char>(n);
   }
+  keepsSchedule();
+  metadirectives(2 + argc);
   negativeSteps(argc - 1, -3 * argc);
   conditional(29 + argc);
   conditional(6 + argc);

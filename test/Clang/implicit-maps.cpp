@@ -191,6 +191,7 @@ struct View {
   int value, *cells;
 };
 static void store(View *view) { view->cells[1] = view->value; }
+static void advance(View *view) { view->value++; }
 
 static void basePointerInCallee() {
   int cells[4] = {};
@@ -198,15 +199,23 @@ static void basePointerInCallee() {
 #pragma omp target map(view.cells[ : 4], view.value)
   store(&view);
   EXPECT(cells[1] == 9 && view.cells == cells);
+
+  // There is no room for it beside a part that is present.
+#pragma omp target data map(view.value)
+#pragma omp target map(view.cells[ : 4], view.value)
+  advance(&view);
+  EXPECT(view.value == 10);
 }
 
 static void staticInTask() {
-  static int hits;
+  static int hits, token;
 #pragma omp target map(hits)
   {
     hits = 1;
 #pragma omp task
+#pragma omp task depend(out : token)
     hits += 6;
+#pragma omp taskwait
   }
   EXPECT(hits == 7);
 }

@@ -3,6 +3,7 @@
 // RUN: simt-clang++ -O2 %s --remarks -o %t 2>&1 | FileCheck %s --implicit-check-not='on 1 lane'
 
 #include "Inputs/expect.h"
+#include <cmath>
 #include <cstdlib>
 #include <new>
 #include <omp.h>
@@ -168,6 +169,25 @@ int main(int argc, char **argv) {
         ;
       out[i % 4] += r;
       __atomic_store_n(&out[99], 0, __ATOMIC_RELEASE);
+    }
+  }));
+  EXPECT(agrees([=](int r, int *out) {
+    int list[4];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} on 1 lane: {{.*}}'list'
+    SIMD for (int i = 0; i < n; i++) {
+      int length = 0;
+      for (int k = 1; k <= 4; k++)
+        if ((i + r) % k == 0)
+          list[length++] = k;
+      out[i] = list[length - 1];
+    }
+  }));
+  // These are valid, and keep their lanes.
+  EXPECT(agrees([=](int r, int *out) {
+    SIMD for (int i = 0; i < n; i++) if (i < 1 && r > 1) out[0] += 5; else out[i] = i;
+    SIMD for (int i = 0; i < n; i++) {
+      int exponent;
+      out[i] += int(8 * frexp(i + 1., &exponent)) + exponent;
     }
   }));
   perThread(n);

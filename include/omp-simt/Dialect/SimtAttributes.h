@@ -12,6 +12,8 @@
 
 namespace mlir::omp_simt {
 
+inline constexpr StringLiteral kLibdevicePrefix = "__nv_";
+
 using ::omp_simt::kWarpSize;
 using ::omp_simt::LaunchInfo;
 

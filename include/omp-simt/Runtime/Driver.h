@@ -46,6 +46,7 @@ using EventHandle = struct CUevent_st *;
   X(cuModuleGetGlobal, "_v2", DevicePointer *, size_t *, ModuleHandle,         \
     const char *)                                                              \
   X(cuFuncGetAttribute, "", int *, int, FunctionHandle)                        \
+  X(cuFuncSetAttribute, "", FunctionHandle, int, int)                          \
   X(cuFuncGetParamInfo, "", FunctionHandle, size_t, size_t *, size_t *)        \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int *, FunctionHandle,    \
     int, size_t)                                                               \

@@ -36,6 +36,9 @@ public:
   /// The shape that `launch` would choose, for an adjusted request.
   absl::StatusOr<LaunchShape> shape(const LaunchRequest &request) const;
 
+  /// Lets launches have that much, beyond 48 KiB with the static part.
+  absl::Status allowDynamicShared(uint32_t bytes) const;
+
   /// Starts the kernel without waiting for it. `arguments` has the address of
   /// each declared parameter's value.
   absl::StatusOr<LaunchShape> launch(std::span<void *const> arguments,

@@ -246,6 +246,11 @@ Stmts Builder::region(marker::Begin begin, ArrayRef<Expr *> arguments,
 Stmt *Builder::scope(Clauses clauses, ArrayRef<Stmt *> body,
                      ArrayRef<VarDecl *> captures) {
   clauses.push_back(new (context) OMPNowaitClause());
+  return OMPScopeDirective::Create(context, location, location, clauses,
+                                   capture(block(body), captures));
+}
+
+CapturedStmt *Builder::capture(Stmt *body, ArrayRef<VarDecl *> captures) {
   SmallVector<CapturedStmt::Capture> captured;
   Exprs initial;
   for (VarDecl *each : captures) {
@@ -253,12 +258,10 @@ Stmt *Builder::scope(Clauses clauses, ArrayRef<Stmt *> body,
     initial.push_back(name(each));
   }
   CapturedDecl *outlined = CapturedDecl::Create(context, owner, 0);
-  outlined->setBody(block(body));
-  return OMPScopeDirective::Create(
-      context, location, location, clauses,
-      CapturedStmt::Create(context, outlined->getBody(), CR_OpenMP, captured,
-                           initial, outlined,
-                           context.buildImplicitRecord("captures")));
+  outlined->setBody(body);
+  return CapturedStmt::Create(context, body, CR_OpenMP, captured, initial,
+                              outlined,
+                              context.buildImplicitRecord("captures"));
 }
 
 OMPClause *Builder::privateAs(VarDecl *original, VarDecl *copy) {

@@ -72,6 +72,8 @@ public:
   /// and calls no runtime. The body of a lambda has its `captures` there.
   Stmt *scope(Clauses clauses, ArrayRef<Stmt *> body,
               ArrayRef<VarDecl *> captures = {});
+  /// The body of a directive that is not outlined.
+  CapturedStmt *capture(Stmt *body, ArrayRef<VarDecl *> captures = {});
   OMPClause *privateAs(VarDecl *original, VarDecl *copy);
   /// Sema's temporaries are emitted only for a clause.
   OMPClause *declareEarly(Stmt *declarations);

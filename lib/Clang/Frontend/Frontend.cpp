@@ -55,7 +55,7 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
     std::vector<std::unique_ptr<ASTConsumer>> all;
-    watcher.emplace(compiler.getPreprocessor());
+    watcher.emplace(compiler);
     filterMapErrors(compiler.getDiagnostics(), *watcher);
     // A file without kernels keeps Clang's names.
     all.push_back(

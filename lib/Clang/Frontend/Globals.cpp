@@ -124,10 +124,21 @@ void GlobalResolver::namePrivateCopies(OMPExecutableDirective *directive) {
 /// no function for the task, so it is enough that the region has the variable.
 void GlobalResolver::nameGlobalsInTasks(OMPExecutableDirective *target) {
   const CapturedStmt *kernel = target->getCapturedStmt(llvm::omp::OMPD_target);
+  // These do not use the variable's value.
+  llvm::DenseSet<Stmt *> listed;
+  forEachNode(target->getRawStmt(), [&](Stmt *node) {
+    if (auto *directive = dyn_cast<OMPExecutableDirective>(node))
+      for (OMPClause *clause : directive->clauses())
+        if (isa<OMPAffinityClause, OMPDependClause, OMPPrivateClause>(clause))
+          for (Stmt *item : clause->children())
+            forEachNode(item,
+                        [&](Stmt *part) { return listed.insert(part).second; });
+    return true;
+  });
   auto resolve = [&](DeclRefExpr *name) -> Expr * {
     VarDecl *variable = getVariable(name);
     if (!variable || !variable->hasGlobalStorage() || name->isNonOdrUse() ||
-        name->refersToEnclosingVariableOrCapture() ||
+        listed.contains(name) || name->refersToEnclosingVariableOrCapture() ||
         kernel->getCapturedDecl()->Encloses(variable->getDeclContext()) ||
         OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable))
       return nullptr;
@@ -181,20 +192,8 @@ void GlobalResolver::captureByReference(OMPExecutableDirective *target,
        llvm::MutableArrayRef(const_cast<OMPClause **>(target->clauses().data()),
                              target->getNumClauses())) {
     auto *implied = dyn_cast<OMPFirstprivateClause>(clause);
-    if (!implied || !implied->isImplicit())
-      continue;
-    Exprs items, copies, initial;
-    for (auto [item, copy, start] : llvm::zip(
-             implied->varlist(), implied->private_copies(), implied->inits()))
-      if (getVariable(item)->getCanonicalDecl() !=
-          variable->getCanonicalDecl()) {
-        items.push_back(item);
-        copies.push_back(copy);
-        initial.push_back(start);
-      }
-    clause =
-        OMPFirstprivateClause::Create(make->context, {}, {}, {}, items, copies,
-                                      initial, implied->getPreInitStmt());
+    if (implied && implied->isImplicit())
+      clause = without(make->context, implied, {variable->getCanonicalDecl()});
   }
 }
 

@@ -1,25 +1,11 @@
 // For `lastprivate(conditional)`, Clang keeps the last assignment in a global
-// that it never resets. So one thread runs the construct in order, with a plain
-// `lastprivate` whose copy starts with the original's value.
+// that it never resets. So the variable is shared instead, and the iterations
+// take turns.
 
 #include "HostRepairs.h"
+#include "LoopNest.h"
 
 using namespace omp_simt;
-
-static OMPClause *makePlain(Builder &make, OMPLastprivateClause *clause) {
-  auto list = [](auto range) { return Exprs(range.begin(), range.end()); };
-  auto *plain = OMPLastprivateClause::Create(
-      make.context, clause->getBeginLoc(), clause->getLParenLoc(),
-      clause->getEndLoc(), list(clause->varlist()),
-      list(clause->source_exprs()), list(clause->destination_exprs()),
-      list(clause->assignment_ops()), OMPC_LASTPRIVATE_unknown, {}, {},
-      clause->getPreInitStmt(), clause->getPostUpdateExpr());
-  plain->setPrivateCopies(list(clause->private_copies()));
-  for (auto [item, copy] : llvm::zip(plain->varlist(), plain->private_copies()))
-    if (VarDecl *variable = getVariable(copy))
-      variable->setInit(make.load(item));
-  return plain;
-}
 
 static void joinSections(Builder &make, OMPExecutableDirective *directive) {
   auto *list = dyn_cast<CompoundStmt>(directive->getRawStmt());
@@ -31,16 +17,45 @@ static void joinSections(Builder &make, OMPExecutableDirective *directive) {
   list->body_end()[-1] = all;
 }
 
-bool omp_simt::repairConditionals(Builder &make,
+static void orderIterations(Builder &make, OMPLoopDirective *directive) {
+  Stmt *innermost = LoopNest(make, directive).loops.back();
+  auto *range = dyn_cast<CXXForRangeStmt>(innermost);
+  auto *plain = dyn_cast<ForStmt>(innermost);
+  Stmt *body = OMPOrderedDirective::Create(
+      make.context, make.location, make.location, {},
+      make.capture(make.once(range ? range->getBody() : plain->getBody())));
+  range ? range->setBody(body) : plain->setBody(body);
+}
+
+void omp_simt::repairConditionals(Builder &make,
                                   OMPExecutableDirective *directive) {
-  bool found = false;
-  for (OMPClause *&clause : getStorage(directive)->getClauses())
+  Variables shared;
+  Clauses clauses;
+  for (OMPClause *clause : directive->clauses())
     if (auto *last = dyn_cast<OMPLastprivateClause>(clause);
         last && last->getKind() == OMPC_LASTPRIVATE_conditional) {
-      clause = makePlain(make, last);
-      found = true;
+      shared.insert_range(getItems(last));
+      clauses.push_back(make.declareEarly(last->getPreInitStmt()));
+    } else {
+      clauses.push_back(clause);
     }
-  if (found && !isa<OMPLoopDirective>(directive))
+  if (shared.empty())
+    return;
+  for (OMPClause *&clause : clauses)
+    if (auto *first = dyn_cast<OMPFirstprivateClause>(clause))
+      clause = without(make.context, first, shared);
+
+  auto *loop = dyn_cast<OMPLoopDirective>(directive);
+  if (!loop) {
     joinSections(make, directive);
-  return found && !isa<OMPSimdDirective, OMPTargetSimdDirective>(directive);
+  } else if (isOpenMPWorksharingDirective(directive->getDirectiveKind())) {
+    if (directive->hasClausesOfKind<OMPOrderedClause>())
+      return reportError(
+          make.context, make.location,
+          "Clang cannot combine 'lastprivate(conditional)' with 'ordered'");
+    clauses.push_back(OMPOrderedClause::Create(
+        make.context, nullptr, 0, make.location, make.location, make.location));
+    orderIterations(make, loop);
+  }
+  setClauses(make.context, directive, clauses);
 }

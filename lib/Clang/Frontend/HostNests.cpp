@@ -50,21 +50,18 @@ static Expr *finish(Builder &make, OMPLoopDirective *directive,
                        make.context.VoidTy);
 }
 
-void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive,
-                          bool isSerial) {
+void omp_simt::repairNest(Builder &make, OMPLoopDirective *directive) {
   unsigned depth = directive->getLoopsNumber();
-  unsigned shared = isSerial ? 0 : countFixedLoops(directive);
+  unsigned shared = countFixedLoops(directive);
   if (shared == depth)
     return;
   LoopNest nest(make, directive);
   SmallVector<BinaryOperator *> counts = findCounts(directive);
   if (const char *obstacle =
           counts.empty() ? "these bounds" : findObstacle(directive, nest))
-    return reportError(
-        make.context, make.location,
-        Twine(isSerial ? "a shared loop with 'lastprivate(conditional)'"
-                       : "a nest that is not rectangular") +
-            " cannot have " + obstacle);
+    return reportError(make.context, make.location,
+                       Twine("a nest that is not rectangular cannot have ") +
+                           obstacle);
   // The last iteration of the outer loops may have none of the inner ones.
   if (namesOthers<OMPLastprivateClause>(directive))
     shared = 0;

@@ -95,11 +95,11 @@ class HostRepairer : public DefinitionConsumer {
       return;
     make->owner = region;
     make->location = directive->getBeginLoc();
-    bool isSerial = repairConditionals(*make, directive);
     if (loop) {
       repairInequalities(*make, loop);
-      repairNest(*make, loop, isSerial);
+      repairNest(*make, loop);
     }
+    repairConditionals(*make, directive);
     // Clang names a kernel after that function, and crashes without one.
     if (isTarget && !region->getNonClosureContext())
       reportError(make->context, make->location,

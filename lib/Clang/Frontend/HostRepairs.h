@@ -10,11 +10,11 @@
 namespace omp_simt {
 
 /// Makes the host share out only the loops before the first whose bounds vary,
-/// and run the others in order. With `isSerial` it shares out none.
-void repairNest(Builder &make, OMPLoopDirective *directive, bool isSerial);
+/// and run the others in order.
+void repairNest(Builder &make, OMPLoopDirective *directive);
 
-/// Returns whether one thread must now run the directive's loops.
-bool repairConditionals(Builder &make, OMPExecutableDirective *directive);
+/// It comes after `repairNest`.
+void repairConditionals(Builder &make, OMPExecutableDirective *directive);
 
 /// Makes a device construct list its items for our runtime.
 void replaceMapClauses(Builder &make, Mappers &mappers,

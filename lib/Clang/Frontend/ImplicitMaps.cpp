@@ -190,7 +190,7 @@ void KernelWriter::addUse(Expr *use, bool isAttached) {
   else if (!place.pointer)
     for (const Place &pointer : basePointers.lookup(place.root))
       if (isPrefix(place.path, pointer.path) && needsItem(pointer))
-        add(pointer, kImplicitToFrom, use);
+        add(pointer, MapOnlyPath, use);
   if (isAttached && use->getType()->isObjectPointerType())
     attach(follow(make, place));
   if (getClosure(use->getType()))

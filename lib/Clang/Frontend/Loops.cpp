@@ -115,7 +115,7 @@ Construct::matchPlainLoop(Stmt *statement, VarDecl *counter) {
   if (kind != BO_NE)
     return result;
   auto *unit = dyn_cast<IntegerLiteral>(result.step);
-  if (!unit)
+  if (!unit || !(unit->getValue().isOne() || unit->getValue().isAllOnes()))
     return std::nullopt;
   result.test.isInequality = true;
   result.test.isDescending = unit->getValue().isNegative();

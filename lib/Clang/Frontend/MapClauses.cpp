@@ -9,19 +9,6 @@
 using namespace omp_simt;
 using namespace llvm::omp;
 
-/// A directive has no room for more clauses, so it gets another's storage.
-static void setClauses(ASTContext &context, OMPExecutableDirective *directive,
-                       ArrayRef<OMPClause *> clauses) {
-  struct Factory : OMPExecutableDirective {
-    using OMPExecutableDirective::createDirective;
-  };
-  OMPChildren *&data = getStorage(directive);
-  OMPChildren *other = getStorage(Factory::createDirective<OMPTargetDirective>(
-      context, clauses, data->getAssociatedStmt(), data->getNumChildren()));
-  llvm::copy(data->getChildren(), other->getChildren().begin());
-  data = other;
-}
-
 /// Bytes at `kItemListBase`. Only a section's length is evaluated just once, so
 /// that is `list`. Without one it is a single byte.
 static OMPClause *carry(Builder &make, Expr *list, bool isUpdate) {

@@ -2,6 +2,9 @@
 
 #include "PragmaWatcher.h"
 
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -12,8 +15,8 @@ static bool isWord(const Token &token, StringRef word) {
          token.getIdentifierInfo()->getName() == word;
 }
 
-PragmaWatcher::PragmaWatcher(Preprocessor &preprocessor)
-    : preprocessor(preprocessor) {
+PragmaWatcher::PragmaWatcher(CompilerInstance &compiler)
+    : compiler(compiler), preprocessor(compiler.getPreprocessor()) {
   preprocessor.setTokenWatcher([this](const Token &token) {
     if (isReadingAhead)
       return;
@@ -24,12 +27,14 @@ PragmaWatcher::PragmaWatcher(Preprocessor &preprocessor)
     bool hasSelectors = (previous == tok::annot_pragma_openmp &&
                          isWord(token, "metadirective")) ||
                         (followsDeclare && isWord(token, "variant"));
+    if (token.is(tok::annot_pragma_openmp))
+      followsDirective = previous == tok::annot_pragma_openmp_end;
     previous = token.getKind();
     isInPragma = token.is(tok::annot_pragma_openmp) ||
                  (isInPragma && token.isNot(tok::annot_pragma_openmp_end));
     followsDeclare = isInPragma && isWord(token, "declare");
     if (hasSelectors)
-      repairSelectors();
+      repairRestOfPragma();
   });
 }
 
@@ -78,9 +83,7 @@ void PragmaWatcher::shareWithTasks(Token &token) {
   token = makeToken(tok::kw_default, "default", where);
 }
 
-/// Clang matches no `construct` set in a metadirective, and does not count a
-/// device function as part of a `target`. All device code is.
-void PragmaWatcher::repairSelectors() {
+void PragmaWatcher::repairRestOfPragma() {
   SmallVector<Token> rest;
   {
     llvm::SaveAndRestore ahead(isReadingAhead, true);
@@ -88,13 +91,30 @@ void PragmaWatcher::repairSelectors() {
       preprocessor.Lex(rest.emplace_back());
     while (!rest.back().isOneOf(tok::annot_pragma_openmp_end, tok::eof));
   }
-  for (size_t at = 1; at + 5 < rest.size(); ++at) {
-    if (!isWord(rest[at], "construct") || rest[at + 1].isNot(tok::equal))
+  repairSelectors(rest);
+  if (isInMetadirective && followsDirective)
+    spellOutNothing(rest);
+  insert(rest);
+}
+
+/// Clang matches no `construct` set in a metadirective, and does not count a
+/// device function as part of a `target`.
+void PragmaWatcher::repairSelectors(SmallVectorImpl<Token> &tokens) {
+  // A function that may launch a kernel is the host's, on both sides.
+  bool launches = false;
+  for (auto [before, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
+    launches |=
+        before.isOneOf(tok::colon, tok::l_paren) && isWord(token, "target");
+  bool holds =
+      compiler.getSema().OpenMP().isInOpenMPTargetExecutionDirective() ||
+      (preprocessor.getLangOpts().OpenMPIsTargetDevice && !launches);
+  for (size_t at = 1; at + 5 < tokens.size(); ++at) {
+    if (!isWord(tokens[at], "construct") || tokens[at + 1].isNot(tok::equal))
       continue;
-    SourceLocation where = rest[at].getLocation();
+    SourceLocation where = tokens[at].getLocation();
     bool isTargetAlone =
-        rest[at - 1].is(tok::l_paren) && isWord(rest[at + 3], "target") &&
-        rest[at + 4].is(tok::r_brace) && rest[at + 5].isNot(tok::comma);
+        tokens[at - 1].is(tok::l_paren) && isWord(tokens[at + 3], "target") &&
+        tokens[at + 4].is(tok::r_brace) && tokens[at + 5].isNot(tok::comma);
     if (!isTargetAlone && isInMetadirective) {
       DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
       diagnostics.Report(where,
@@ -102,16 +122,43 @@ void PragmaWatcher::repairSelectors() {
                              DiagnosticsEngine::Error,
                              "Clang never matches this selector; in a "
                              "metadirective, use 'construct={target}' alone"));
-    } else if (isTargetAlone &&
-               preprocessor.getLangOpts().OpenMPIsTargetDevice) {
-      rest[at] = makeToken(tok::identifier, "device", where);
-      rest[at + 3] = makeToken(tok::identifier, "kind", where);
-      rest.insert(&rest[at + 4], {makeToken(tok::l_paren, "(", where),
-                                  makeToken(tok::identifier, "nohost", where),
-                                  makeToken(tok::r_paren, ")", where)});
+    } else if (isTargetAlone && holds) {
+      tokens[at] = makeToken(tok::identifier, "device", where);
+      tokens[at + 3] = makeToken(tok::identifier, "kind", where);
+      tokens.insert(
+          &tokens[at + 4],
+          {makeToken(tok::l_paren, "(", where),
+           makeToken(tok::identifier,
+                     preprocessor.getLangOpts().OpenMPIsTargetDevice ? "nohost"
+                                                                     : "host",
+                     where),
+           makeToken(tok::r_paren, ")", where)});
     }
   }
-  insert(rest);
+}
+
+/// If a metadirective chooses no directive, Clang drops the one before it too.
+void PragmaWatcher::spellOutNothing(SmallVectorImpl<Token> &tokens) {
+  SourceLocation where = tokens.back().getLocation();
+  int open = 0;
+  bool hasDefault = false;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    hasDefault |= open == 0 && (isWord(tokens[at], "default") ||
+                                isWord(tokens[at], "otherwise"));
+    open += tokens[at].is(tok::l_paren) - tokens[at].is(tok::r_paren);
+    if (open == 1 && tokens[at].isOneOf(tok::l_paren, tok::colon) &&
+        tokens[at + 1].is(tok::r_paren))
+      tokens.insert(&tokens[at + 1],
+                    makeToken(tok::identifier, "nothing", where));
+  }
+  if (!hasDefault)
+    tokens.insert(&tokens.back(),
+                  {preprocessor.getLangOpts().OpenMP < 52
+                       ? makeToken(tok::kw_default, "default", where)
+                       : makeToken(tok::identifier, "otherwise", where),
+                   makeToken(tok::l_paren, "(", where),
+                   makeToken(tok::identifier, "nothing", where),
+                   makeToken(tok::r_paren, ")", where)});
 }
 
 void PragmaWatcher::addMap() {

@@ -5,6 +5,10 @@
 
 #include "clang/Lex/Preprocessor.h"
 
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
 namespace omp_simt {
 
 /// On a combined target construct, `lastprivate` and `linear` imply a map.
@@ -12,7 +16,7 @@ namespace omp_simt {
 /// clause.
 class PragmaWatcher {
 public:
-  explicit PragmaWatcher(clang::Preprocessor &preprocessor);
+  explicit PragmaWatcher(clang::CompilerInstance &compiler);
 
   bool hasSeenTarget() const { return hasTarget; }
   /// It may say so of a token that follows an attribute, too.
@@ -28,9 +32,12 @@ private:
   /// They follow the current token.
   void insert(llvm::ArrayRef<clang::Token> tokens);
   void shareWithTasks(clang::Token &token);
-  void repairSelectors();
+  void repairRestOfPragma();
+  void repairSelectors(llvm::SmallVectorImpl<clang::Token> &tokens);
+  void spellOutNothing(llvm::SmallVectorImpl<clang::Token> &tokens);
   void addMap();
 
+  clang::CompilerInstance &compiler;
   clang::Preprocessor &preprocessor;
   bool hasTarget = false, isInTarget = false, isInMetadirective = false;
   clang::tok::TokenKind previous = clang::tok::unknown;
@@ -39,7 +46,8 @@ private:
   /// The pragma's open parentheses.
   int depth = 0;
   bool isInParallel = false, needsDefault = false, hasOpenDirective = false;
-  bool isInPragma = false, followsDeclare = false, isReadingAhead = false;
+  bool isInPragma = false, followsDeclare = false, followsDirective = false,
+       isReadingAhead = false;
   llvm::DenseSet<clang::SourceLocation> directiveTokens;
 };
 

@@ -87,3 +87,32 @@ CXXRecordDecl *omp_simt::getClosure(QualType type) {
   CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
   return record && record->isLambda() ? record : nullptr;
 }
+
+/// A directive has no room for more clauses, so it gets another's storage.
+void omp_simt::setClauses(ASTContext &context,
+                          OMPExecutableDirective *directive,
+                          ArrayRef<OMPClause *> clauses) {
+  struct Factory : OMPExecutableDirective {
+    using OMPExecutableDirective::createDirective;
+  };
+  OMPChildren *&data = getStorage(directive);
+  OMPChildren *other = getStorage(Factory::createDirective<OMPTargetDirective>(
+      context, clauses, data->getAssociatedStmt(), data->getNumChildren()));
+  llvm::copy(data->getChildren(), other->getChildren().begin());
+  data = other;
+}
+
+OMPClause *omp_simt::without(ASTContext &context, OMPFirstprivateClause *clause,
+                             const Variables &removed) {
+  Exprs items, copies, initial;
+  for (auto [item, copy, start] :
+       llvm::zip(clause->varlist(), clause->private_copies(), clause->inits()))
+    if (!removed.contains(getVariable(item)->getCanonicalDecl())) {
+      items.push_back(item);
+      copies.push_back(copy);
+      initial.push_back(start);
+    }
+  return OMPFirstprivateClause::Create(
+      context, clause->getBeginLoc(), clause->getLParenLoc(),
+      clause->getEndLoc(), items, copies, initial, clause->getPreInitStmt());
+}

@@ -36,6 +36,11 @@ bool isOutlined(Stmt *node);
 /// The clauses of `directive`, its body, and Sema's expressions for it.
 OMPChildren *&getStorage(OMPExecutableDirective *directive);
 
+void setClauses(ASTContext &context, OMPExecutableDirective *directive,
+                ArrayRef<OMPClause *> clauses);
+OMPClause *without(ASTContext &context, OMPFirstprivateClause *clause,
+                   const Variables &removed);
+
 /// Replaces the names in `root` for which `replace` gives another expression.
 void replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
                   llvm::function_ref<Expr *(DeclRefExpr *)> replace);

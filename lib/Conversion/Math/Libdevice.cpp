@@ -2,7 +2,7 @@
 
 #include "Libdevice.h"
 
-#include "Support/Conventions.h"
+#include "omp-simt/Dialect/SimtAttributes.h"
 
 using namespace mlir;
 using namespace mlir::omp_simt;

@@ -6,7 +6,6 @@
 #include "DependenceTest.h"
 #include "Transforms/SplitAggregates.h"
 #include "omp-simt/Dialect/SimtAttributes.h"
-#include "omp-simt/Dialect/SimtFacts.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 
 using namespace mlir;
@@ -83,53 +82,74 @@ bool mlir::omp_simt::isOwn(const MemoryObject &object, ForOp loop,
          (!isOuterVariable(object, loop) || temporaries.contains(object.value));
 }
 
-/// The successor that at most one iteration takes, as with `i == 0`, or null.
-static Block *getRareSuccessor(LLVM::CondBrOp branch, ForOp loop,
-                               Subscripts &subscripts) {
-  Operation *condition = branch.getCondition().getDefiningOp();
-  if (condition && condition->hasAttr(kLastIterationAttr))
-    return branch.getTrueDest();
-  auto test = dyn_cast_if_present<LLVM::ICmpOp>(condition);
-  bool differs = test && test.getPredicate() == LLVM::ICmpPredicate::ne;
-  if (!test || !(differs || test.getPredicate() == LLVM::ICmpPredicate::eq))
-    return nullptr;
-  llvm::SmallDenseSet<unsigned> missing(llvm::from_range,
-                                        subscripts.getCounters(loop));
-  Polynomial gap =
-      subscripts.evaluate(test.getLhs()) - subscripts.evaluate(test.getRhs());
-  bool isAffine = gap.allSymbols([&](unsigned symbol) {
-    missing.erase(symbol);
-    return subscripts[symbol].isInvariant ||
-           subscripts[symbol].kind == Symbol::Kind::Counter;
-  });
-  return isAffine && missing.empty() ? branch->getSuccessor(differs) : nullptr;
+/// Whether `polynomial` depends on the number of an iteration of `loop`, maybe
+/// through memory.
+static bool followsCounter(const Polynomial &polynomial, ArrayRef<unsigned> own,
+                           Subscripts &subscripts) {
+  SetVector<unsigned> symbols;
+  auto add = [&](unsigned symbol) {
+    symbols.insert(symbol);
+    return true;
+  };
+  polynomial.allSymbols(add);
+  for (size_t next = 0; next < symbols.size(); ++next)
+    for (const Polynomial &operand : subscripts[symbols[next]].operands)
+      operand.allSymbols(add);
+  return llvm::any_of(
+      own, [&](unsigned counter) { return symbols.contains(counter); });
 }
 
-static DenseSet<Block *> findRareBlocks(ForOp loop, Subscripts &subscripts) {
+/// Whether the condition `value` is a test of the loop's variable.
+static bool testsBoundary(Value value, ArrayRef<unsigned> own,
+                          Subscripts &subscripts, unsigned depth = 5) {
+  Operation *op = value.getDefiningOp();
+  auto test = dyn_cast_if_present<LLVM::ICmpOp>(op);
+  Polynomial gap = test ? subscripts.evaluate(test.getLhs()) -
+                              subscripts.evaluate(test.getRhs())
+                        : subscripts.evaluate(value);
+  if (followsCounter(gap, own, subscripts) &&
+      gap.allSymbols([&](unsigned symbol) {
+        return subscripts[symbol].isInvariant ||
+               subscripts[symbol].kind == Symbol::Kind::Counter;
+      }))
+    return true;
+  return depth != 0 &&
+         isa_and_present<LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp, LLVM::ZExtOp,
+                         LLVM::SExtOp, LLVM::TruncOp, LLVM::ExpectOp,
+                         LLVM::ICmpOp>(op) &&
+         llvm::any_of(op->getOperands(), [&](Value operand) {
+           return testsBoundary(operand, own, subscripts, depth - 1);
+         });
+}
+
+/// The blocks under such a test, which perhaps only one iteration passes.
+static DenseSet<Block *> findBoundaryBlocks(ForOp loop,
+                                            Subscripts &subscripts) {
+  SmallVector<unsigned, 2> own = subscripts.getCounters(loop);
   DominanceInfo dominance;
   DenseSet<Block *> found;
-  for (auto branch : loop.getBody().getOps<LLVM::CondBrOp>())
-    if (Block *first = getRareSuccessor(branch, loop, subscripts);
-        first && first->getSinglePredecessor())
-      for (DominanceInfoNode *node :
-           llvm::depth_first(dominance.getNode(first)))
-        found.insert(node->getBlock());
+  for (Block &block : loop.getBody()) {
+    Operation *branch = block.getTerminator();
+    if (!isa<LLVM::CondBrOp, LLVM::SwitchOp>(branch) ||
+        found.contains(&block) || !dominance.isReachableFromEntry(&block) ||
+        !testsBoundary(branch->getOperand(0), own, subscripts))
+      continue;
+    for (Block *first : branch->getSuccessors())
+      if (first->getSinglePredecessor())
+        for (DominanceInfoNode *node :
+             llvm::depth_first(dominance.getNode(first)))
+          found.insert(node->getBlock());
+  }
   return found;
 }
 
-static bool isSameInEachIteration(const Access &access, ForOp loop,
+/// For a local variable that is the rule; other memory needs a proof.
+static bool isSameInEachIteration(const Access &write, ForOp loop,
                                   Subscripts &subscripts) {
-  // A callee is likely to pick an array's element by the loop's variable.
-  if (!access.address) {
-    auto variable =
-        access.memory.object.isLocal()
-            ? access.memory.object.value.getDefiningOp<LLVM::AllocaOp>()
-            : nullptr;
-    return variable && getStaticCount(variable) == 1 &&
-           !isa<LLVM::LLVMArrayType>(variable.getElemType());
-  }
   SmallVector<unsigned, 2> own = subscripts.getCounters(loop);
-  return access.address->allSymbols([&](unsigned symbol) {
+  if (write.memory.object.isLocal())
+    return !write.address || !followsCounter(*write.address, own, subscripts);
+  return write.address && write.address->allSymbols([&](unsigned symbol) {
     return subscripts[symbol].isInvariant ||
            (subscripts[symbol].kind == Symbol::Kind::Counter &&
             !llvm::is_contained(own, symbol));
@@ -162,17 +182,18 @@ mlir::omp_simt::findReuse(ForOp loop, Subscripts &subscripts,
   });
   if (writes.empty())
     return std::nullopt;
-  DenseSet<Block *> rare = findRareBlocks(loop, subscripts);
+  DenseSet<Block *> boundaries = findBoundaryBlocks(loop, subscripts);
   PostDominanceInfo postDominance;
   for (const Access &write : writes) {
     const MemoryObject &object = write.memory.object;
     Block *block = write.op->getBlock();
     // Later code would get any lane's value in place of the last iteration's.
-    bool isAlways = block->getParentOp() == loop &&
+    bool isAlways = write.address && !isa<LLVM::CallOp>(write.op) &&
+                    block->getParentOp() == loop &&
                     postDominance.postDominates(block, &loop.getBody().front());
-    if (rare.contains(block) ||
-        !(object.isLocal() ? isAlways || readVariables.contains(object.value)
-                           : readAddresses.contains(*write.address)))
+    if (object.isLocal() ? !isAlways && !readVariables.contains(object.value)
+                         : boundaries.contains(block) ||
+                               !readAddresses.contains(*write.address))
       continue;
     auto name =
         object.isLocal()
