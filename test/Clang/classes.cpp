@@ -3,8 +3,8 @@
 // RUN: %run-c %s --lanes=1,32 --prints='^ok$' --prints='^destroyed 42$'
 
 #include "Inputs/expect.h"
-#include <vector>
 #include <omp.h>
+#include <vector>
 
 #pragma omp begin declare target
 int alive, made;

@@ -92,7 +92,8 @@ static void conditional(int wanted) {
 
 static void keepsSchedule() {
   int owners[4], last = -1, cursor = 0;
-#pragma omp target parallel for num_threads(4) schedule(static, 1) linear(cursor) lastprivate(conditional : last)
+#pragma omp target parallel for num_threads(4) schedule(static, 1)             \
+    linear(cursor) lastprivate(conditional : last)
   for (int i = 0; i != 8; i += 2) {
     owners[cursor++] = omp_get_thread_num();
     if (i % 4 == 0)
@@ -109,12 +110,14 @@ static void keepsSchedule() {
 static void metadirectives(int threads) {
   int count = 0, device = -1;
 #pragma omp target map(count)
-#pragma omp metadirective when(construct = {target} : parallel num_threads(threads) reduction(+ : count))
+#pragma omp metadirective when(construct = {target} : parallel num_threads(    \
+                                       threads) reduction(+ : count))
   count++;
 #pragma omp target map(device)
 #pragma omp metadirective when(user = {condition(false)} : parallel) default()
   device = omp_is_initial_device();
-#pragma omp metadirective when(construct = {target} : parallel) default(target map(count))
+#pragma omp metadirective when(construct = {target} : parallel) default(       \
+        target map(count))
   count += 10;
   EXPECT(count == threads + 10 && device == !omp_get_num_devices());
 }

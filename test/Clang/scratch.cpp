@@ -1,4 +1,5 @@
-// Variables that a simd iteration sets only on some paths, or that lack `private`.
+// Variables that a simd iteration sets only on some paths, or that lack
+// `private`.
 // RUN: %run-c %s --prints='^ok$'
 // RUN: simt-clang++ -O2 %s --remarks -o %t 2>&1 | FileCheck %s --implicit-check-not='on 1 lane'
 
@@ -23,7 +24,9 @@ static std::optional<int> third(int i) {
   return i % 3 ? std::nullopt : std::optional(i);
 }
 static void twice(int i, int *result) { *result = 2 * i; }
-[[gnu::noinline]] static void twiceApart(int i, int *result) { twice(i, result); }
+[[gnu::noinline]] static void twiceApart(int i, int *result) {
+  twice(i, result);
+}
 
 static int scaled(int i, int n) {
   static const int scale = n / 9;
@@ -184,7 +187,8 @@ int main(int argc, char **argv) {
   }));
   // These are valid, and keep their lanes.
   EXPECT(agrees([=](int r, int *out) {
-    SIMD for (int i = 0; i < n; i++) if (i < 1 && r > 1) out[0] += 5; else out[i] = i;
+    SIMD for (int i = 0; i < n; i++) if (i < 1 && r > 1) out[0] += 5;
+    else out[i] = i;
     SIMD for (int i = 0; i < n; i++) {
       int exponent;
       out[i] += int(8 * frexp(i + 1., &exponent)) + exponent;
