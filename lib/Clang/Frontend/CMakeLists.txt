@@ -26,6 +26,7 @@ add_library(OmpSimtClangFrontend STATIC
   Reductions.cpp
   References.cpp
   Rewriter.cpp
+  Selectors.cpp
   StaticLocals.cpp
   UnevenNests.cpp
   Walks.cpp)

@@ -25,6 +25,7 @@ public:
   }
 
 private:
+  static bool isWord(const clang::Token &token, llvm::StringRef word);
   void see(const clang::Token &token);
   void noteDirective(const clang::Token &token);
   clang::Token makeToken(clang::tok::TokenKind kind, llvm::StringRef word,
