@@ -22,6 +22,23 @@ void detached(omp_event_handle_t event) {
   }
 }
 
+int special();
+#pragma omp declare variant(special)                                           \
+    match(construct = {target}, device = {kind(gpu)})
+int general() { return 0; }
+
+int callsGeneral() {
+  // CHECK-DAG: refused.cpp:[[@LINE+1]]:10: error: Clang would not call the variant
+  return general();
+}
+#pragma omp declare target to(callsGeneral)
+
+int callsInRegion() {
+#pragma omp target
+  general();
+  return general();
+}
+
 void rows(int **table) {
   // CHECK-DAG: refused.cpp:[[@LINE+1]]:{{.*}}: error: {{.*}} must lie in one array
 #pragma omp target parallel reduction(+ : table[0][ : 4])

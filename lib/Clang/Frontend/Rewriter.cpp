@@ -37,6 +37,31 @@ void Rewriter::visitLambda(LambdaExpr *lambda) {
     launchingLambdas.push_back(lambda->getCallOperator());
 }
 
+/// Sema knows of the `target` around a call only if it is in the same function.
+/// A call that has got its variant is a `PseudoObjectExpr`.
+static CallExpr *findMissedVariant(FunctionDecl *function) {
+  ASTContext &context = function->getASTContext();
+  CallExpr *missed = nullptr;
+  forEachNode(function->getBody(), [&](Stmt *node) {
+    auto *call = dyn_cast<CallExpr>(node);
+    if (FunctionDecl *callee = call ? call->getDirectCallee() : nullptr)
+      for (auto *variant : callee->specific_attrs<OMPDeclareVariantAttr>()) {
+        VariantMatchInfo selector;
+        variant->getTraitInfos()->getAsVariantMatchInfo(context, selector);
+        if (llvm::is_contained(selector.ConstructTraits,
+                               TraitProperty::construct_target_target) &&
+            isVariantApplicableInContext(
+                selector,
+                TargetOMPContext(
+                    context, [](StringRef) {}, function,
+                    TraitProperty::construct_target_target, /*DeviceNum=*/-1)))
+          missed = call;
+      }
+    return !isa<PseudoObjectExpr>(node);
+  });
+  return missed;
+}
+
 void Rewriter::visitFunction(FunctionDecl *function) {
   if (!function->doesThisDeclarationHaveABody() ||
       function->isDependentContext() || !function->getBody() ||
@@ -45,6 +70,14 @@ void Rewriter::visitFunction(FunctionDecl *function) {
   if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
     for (CXXCtorInitializer *initializer : constructor->inits())
       rewrite(initializer->getInit(), {});
+  if (CallExpr *call = findMissedVariant(function)) {
+    llvm::SaveAndRestore here(location, call->getExprLoc());
+    function->setBody(
+        block({mark(marker::Diagnostic{
+                   "Clang would not call the variant for 'target' here; select "
+                   "it by 'device={kind(nohost)}'"}),
+               function->getBody()}));
+  }
   bool usesOpenMP = false;
   forEachNode(function->getBody(), [&](Stmt *node) {
     auto *declarations = dyn_cast<DeclStmt>(node);
