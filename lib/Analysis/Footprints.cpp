@@ -128,7 +128,7 @@ Effects Footprints::getEffects(LLVM::CallOp call) const {
       (callee && llvm::none_of(call.getArgOperands(), isAddress)))
     return {};
   Effects effects;
-  // Such as `sincos`, whose results are scalars.
+  // Libdevice takes pointers for results, as in `sincos`; only `nan` reads one.
   if (callee && callee.getName().starts_with(kLibdevicePrefix) &&
       !callee.getName().starts_with("__nv_nan")) {
     for (Value argument :

@@ -36,8 +36,9 @@ static ForOp findSharedLoop(Operation *op, Region *home) {
 }
 
 /// No thread can rely on another's store to a scalar that only one such loop
-/// reads, so each worker may have its own.
-static void giveToWorkers(LLVM::AllocaOp variable, const Calls &calls) {
+/// reads, if that is among the `unordered`, so each worker may have its own.
+static void giveToWorkers(LLVM::AllocaOp variable,
+                          const DenseSet<Operation *> &unordered) {
   Type type = variable.getElemType();
   ForOp loop;
   SmallVector<LLVM::StoreOp> stores;
@@ -59,7 +60,7 @@ static void giveToWorkers(LLVM::AllocaOp variable, const Calls &calls) {
     loop = around;
   }
   auto isInLoop = [&](Operation *op) { return loop->isAncestor(op); };
-  if (!loop || llvm::none_of(stores, isInLoop) || mayWait(loop, calls))
+  if (!unordered.contains(loop) || llvm::none_of(stores, isInLoop))
     return;
   Emitter emit(loop);
   Value own = emit.variable(type);
@@ -77,10 +78,15 @@ struct IsolateScratch
   void runOnModule() override {
     Calls calls(getOperation());
     DataLayout layout(getOperation());
+    DenseSet<Operation *> unordered;
+    getOperation().walk([&](ForOp loop) {
+      if (loop.isSharedBy(Workers::Threads) && !mayWait(loop, calls))
+        unordered.insert(loop);
+    });
     for (auto variable : collectOps<LLVM::AllocaOp>(getOperation()))
       if (!isa<LLVM::LLVMArrayType, LLVM::LLVMStructType>(
               variable.getElemType()))
-        giveToWorkers(variable, calls);
+        giveToWorkers(variable, unordered);
 
     std::optional<Footprints> footprints;
     for (Function function : calls.getBottomUp()) {
