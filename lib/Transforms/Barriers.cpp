@@ -33,14 +33,13 @@ struct AccessKind {
   bool isByFirstLane;
 
   bool operator==(const AccessKind &) const = default;
-  bool conflicts(const AccessKind &other, const Aliases &aliases) const {
-    // C lets a store give scratch memory another type.
-    return (writes || other.writes) &&
-           !(isByFirstLane && other.isByFirstLane) &&
-           (!memory || !other.memory ||
-            (memory->object.isKnown() && memory->object.depth == 0 &&
-             memory->object == other.memory->object) ||
-            aliases.mayOverlap(*memory, *other.memory));
+  bool mustFollow(const AccessKind &earlier, const Aliases &aliases) const {
+    if (!(writes || earlier.writes) || (isByFirstLane && earlier.isByFirstLane))
+      return false;
+    // In C, a store may give memory another type.
+    return !memory || !earlier.memory ||
+           aliases.mayOverlap({memory->object, writes ? nullptr : memory->tag},
+                              *earlier.memory);
   }
 };
 
@@ -79,11 +78,10 @@ private:
       return kAnyWrite;
     kinds.push_back(kind);
     conflicts.emplace_back();
-    for (auto [other, known] : llvm::enumerate(kinds))
-      if (kind.conflicts(known, aliases)) {
-        conflicts[index].set(other);
-        conflicts[other].set(index);
-      }
+    for (auto [other, known] : llvm::enumerate(kinds)) {
+      conflicts[index][other] = kind.mustFollow(known, aliases);
+      conflicts[other][index] = known.mustFollow(kind, aliases);
+    }
     return index;
   }
 
@@ -172,6 +170,7 @@ private:
   Aliases aliases;
   const Scopes &scopes;
   SmallVector<AccessKind> kinds;
+  /// For each kind, the earlier ones that it must wait for.
   SmallVector<KindSet, 0> conflicts;
   DenseMap<Operation *, KindSet> made;
   /// The ops that get a barrier before them.

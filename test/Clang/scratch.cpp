@@ -87,6 +87,29 @@ static void changedType(int n) {
   free(work);
 }
 
+/// The same between threads, and through two pointers.
+static void changedTypeInTeam(int n) {
+  char *work = static_cast<char *>(malloc(800));
+  auto *reals = reinterpret_cast<double *>(work);
+  auto *integers = reinterpret_cast<int *>(work);
+  double out[100];
+#pragma omp target data map(alloc : work[ : 800])
+#pragma omp target teams num_teams(1)
+  {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+      *new (reals + i) double = i;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+      out[i] = reals[n - 1 - i];
+#pragma omp parallel for
+    for (int i = 0; i < 2 * n; i++)
+      *new (integers + i) int = -i;
+  }
+  EXPECT(out[0] == n - 1 && out[n - 2] == 1);
+  free(work);
+}
+
 int main(int argc, char **argv) {
   int n = 98 + argc;
   EXPECT(agrees([=](int r, int *out) {
@@ -196,5 +219,6 @@ int main(int argc, char **argv) {
   }));
   perThread(n);
   changedType(n);
+  changedTypeInTeam(n);
   return finish();
 }
