@@ -82,14 +82,24 @@ bool Aliases::isExposed(const MemoryObject &object) const {
          object.global || exposed.contains(object.value);
 }
 
+bool Aliases::mayOverlap(const MemoryObject &lhs,
+                         const MemoryObject &rhs) const {
+  if (lhs.isConstant() || rhs.isConstant())
+    return false;
+  return lhs.isKnown() && rhs.isKnown() ? lhs.mayOverlap(rhs)
+                                        : isExposed(lhs) && isExposed(rhs);
+}
+
 bool Aliases::mayOverlap(const AccessedMemory &lhs,
                          const AccessedMemory &rhs) const {
-  if (lhs.object.isConstant() || rhs.object.isConstant())
-    return false;
-  bool objectsMay = lhs.object.isKnown() && rhs.object.isKnown()
-                        ? lhs.object.mayOverlap(rhs.object)
-                        : isExposed(lhs.object) && isExposed(rhs.object);
-  return objectsMay && !haveDisjointTypes(lhs.tag, rhs.tag);
+  return mayOverlap(lhs.object, rhs.object) &&
+         !(haveDisjointTypes(lhs.tag, rhs.tag) && isLastingType(lhs.tag));
+}
+
+bool Aliases::maySee(const AccessedMemory &read,
+                     const AccessedMemory &write) const {
+  return mayOverlap(read.object, write.object) &&
+         !haveDisjointTypes(read.tag, write.tag);
 }
 
 ArrayRef<int64_t> Aliases::getPointerOffsets(Type type) {
@@ -140,9 +150,9 @@ void Aliases::join(State &state, const State &other) {
   state = joined;
 }
 
-bool Aliases::isWritten(const AccessedMemory &memory) const {
+bool Aliases::seesWrite(const AccessedMemory &memory) const {
   return llvm::any_of(writes, [&](const AccessedMemory &write) {
-    return mayOverlap(write, memory);
+    return maySee(memory, write);
   });
 }
 
@@ -150,7 +160,7 @@ Aliases::State Aliases::read(const Pointee &address, int64_t offset,
                              LLVM::TBAATagAttr tag) {
   const MemoryObject &object = address.object;
   bool isClobbered =
-      (!object.isLocal() || isExposed(object)) && isWritten({object, tag});
+      (!object.isLocal() || isExposed(object)) && seesWrite({object, tag});
   State state;
   if (isClobbered)
     state = Pointee();

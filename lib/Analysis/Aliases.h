@@ -34,6 +34,9 @@ public:
   Pointee getPointee(Value address) const;
   AccessedMemory getMemory(const Effect &effect) const;
   bool mayOverlap(const AccessedMemory &lhs, const AccessedMemory &rhs) const;
+  /// Whether `read` may give what `write` has put there. If they only overlap,
+  /// the write gives the memory another type, and so comes later.
+  bool maySee(const AccessedMemory &read, const AccessedMemory &write) const;
   /// Whether a pointer of unknown origin may point into `object`.
   bool isExposed(const MemoryObject &object) const;
 
@@ -51,6 +54,7 @@ private:
   };
 
   MemoryObject getObject(LLVM::GlobalOp global) const;
+  bool mayOverlap(const MemoryObject &lhs, const MemoryObject &rhs) const;
   void visit(Operation *op);
   bool visitComputation(Operation *op);
   bool visitAccess(Operation *op);
@@ -68,7 +72,7 @@ private:
   void write(const Pointee &address, int64_t offset,
              std::optional<int64_t> bytes, const State &state,
              LLVM::TBAATagAttr tag);
-  bool isWritten(const AccessedMemory &memory) const;
+  bool seesWrite(const AccessedMemory &memory) const;
 
   Function function;
   /// The root that stands for the workspace.

@@ -31,16 +31,26 @@ LastWrites::LastWrites(Operation *scope, const Aliases &aliases)
   });
 }
 
-bool LastWrites::isWritten(const AccessedMemory &memory) const {
-  if (memory.object.isLocal() && localWrites.contains(memory.object.value))
-    return true;
-  if (!memory.object.isKnown() && llvm::any_of(localWrites, [&](auto &entry) {
-        return aliases.isExposed(MemoryObject::ofAllocation(entry.first));
-      }))
-    return true;
-  return llvm::any_of(otherWrites, [&](const AccessedMemory &write) {
-    return aliases.mayOverlap(write, memory);
+bool LastWrites::isWrittenAsLocal(const MemoryObject &object) const {
+  if (object.isKnown())
+    return object.isLocal() && localWrites.contains(object.value);
+  return llvm::any_of(localWrites, [&](auto &entry) {
+    return aliases.isExposed(MemoryObject::ofAllocation(entry.first));
   });
+}
+
+bool LastWrites::isWritten(const AccessedMemory &memory) const {
+  return isWrittenAsLocal(memory.object) ||
+         llvm::any_of(otherWrites, [&](const AccessedMemory &write) {
+           return aliases.mayOverlap(write, memory);
+         });
+}
+
+bool LastWrites::maySeeWrite(const AccessedMemory &read) const {
+  return isWrittenAsLocal(read.object) ||
+         llvm::any_of(otherWrites, [&](const AccessedMemory &write) {
+           return aliases.maySee(read, write);
+         });
 }
 
 LastWrites::Variable &LastWrites::getVariable(const Pointee &address,

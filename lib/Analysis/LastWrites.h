@@ -16,6 +16,9 @@ public:
   LastWrites(Operation *scope, const Aliases &aliases);
 
   bool isWritten(const AccessedMemory &memory) const;
+  /// If not, a read gives what it would before the scope. It may then run
+  /// earlier, but later only if the memory is not written.
+  bool maySeeWrite(const AccessedMemory &read) const;
 
   /// A state of some bytes: two reads in one block that find the same state
   /// give the same value.
@@ -50,6 +53,7 @@ private:
     DenseMap<Block *, State> atEntry;
   };
 
+  bool isWrittenAsLocal(const MemoryObject &object) const;
   Variable &getVariable(const Pointee &address, int64_t bytes);
   State findAtEntry(Variable &variable, Block *block);
   State findBefore(Variable &variable, Operation *op);

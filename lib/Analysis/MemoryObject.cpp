@@ -105,3 +105,11 @@ bool mlir::omp_simt::haveDisjointTypes(LLVM::TBAATagAttr lhs,
          !llvm::is_contained(left, right.front()) &&
          !llvm::is_contained(right, left.front());
 }
+
+bool mlir::omp_simt::isLastingType(LLVM::TBAATagAttr tag) {
+  SmallVector<Attribute> path = getAncestors(tag);
+  if (path.empty())
+    return false;
+  StringAttr name = cast<LLVM::TBAARootAttr>(path.back()).getId();
+  return !name || !name.strref().starts_with(kEffectiveTypesRoot);
+}

@@ -38,8 +38,12 @@ Polynomial Subscripts::getSymbol(Symbol symbol, const void *first,
       {symbol.kind, symbol.value.getType().getAsOpaquePointer(), first, second,
        symbol.operands},
       symbols.size());
-  if (isNew)
+  if (isNew) {
+    for (const Polynomial &operand : symbol.operands)
+      symbol.isPerishable |= !operand.allSymbols(
+          [&](unsigned input) { return !symbols[input].isPerishable; });
     symbols.push_back(std::move(symbol));
+  }
   return Polynomial::symbol(entry->second);
 }
 
@@ -307,10 +311,11 @@ Polynomial Subscripts::evaluateLoad(Value loaded, Operation *at, Value address,
   if (source.offset)
     *source.offset += offset;
   int64_t bytes = aliases.footprints.layout.getTypeSize(loaded.getType());
+  AccessedMemory memory{source.object, getTypeTag(at)};
   LastWrites::State state;
   if (isInFixedVariable(source))
     state = writes.find(at, source, bytes);
-  else if (writes.isWritten({source.object, getTypeTag(at)}))
+  else if (writes.maySeeWrite(memory))
     return getOpaque(loaded);
 
   if (auto copy = dyn_cast_if_present<LLVM::MemcpyOp>(state.write)) {
@@ -334,13 +339,15 @@ Polynomial Subscripts::evaluateLoad(Value loaded, Operation *at, Value address,
       return evaluate(member);
   }
   Polynomial where = evaluate(address) + offset;
-  return getSymbol({.kind = Kind::Loaded,
-                    .value = loaded,
-                    .operands = {where},
-                    .isInvariant = state.isInitial() && isInvariant(where),
-                    .source = source,
-                    .tag = getTypeTag(at)},
-                   state.write, state.merge);
+  return getSymbol(
+      {.kind = Kind::Loaded,
+       .value = loaded,
+       .operands = {where},
+       .isInvariant = state.isInitial() && isInvariant(where),
+       .isPerishable = !isInFixedVariable(source) && writes.isWritten(memory),
+       .source = source,
+       .tag = memory.tag},
+      state.write, state.merge);
 }
 
 Polynomial Subscripts::evaluateAddress(LLVM::GEPOp gep) {

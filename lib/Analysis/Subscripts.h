@@ -38,6 +38,8 @@ struct Symbol {
   std::vector<Polynomial> operands;
   /// It is the same throughout one run of the scope, and in all lanes.
   bool isInvariant = false;
+  /// It needs a load of memory that a later store in the scope may overwrite.
+  bool isPerishable = false;
   /// For a counter: its invariant last value, and if that holds only there, the
   /// first block of its loop's body.
   std::optional<Polynomial> last;

@@ -2,6 +2,7 @@
 
 #include "DeviceLibrary/DeviceLibrary.h"
 #include "Steps.h"
+#include "omp-simt/Dialect/SimtFacts.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -145,12 +146,23 @@ void mlir::omp_simt::repairAtomicCompare(llvm::Module &code) {
     }
 }
 
+/// In C and C++, a store may give memory another type.
+static void markEffectiveTypes(LLVMContext &context) {
+  for (StringRef name : {"Simple C/C++ TBAA", "Simple C++ TBAA"})
+    MDNode::get(context, MDString::get(context, name))
+        ->replaceOperandWith(
+            0, MDString::get(
+                   context,
+                   (mlir::omp_simt::kEffectiveTypesRoot + " " + name).str()));
+}
+
 void mlir::omp_simt::prepareForImport(llvm::Module &code,
                                       const HostInterface &host) {
   repairAtomicCompare(code);
   exposeVariables(code, host);
   linkCLibrary(code);
   defineDynamicShared(code);
+  markEffectiveTypes(code.getContext());
   for (StringRef name : {"llvm.used", "llvm.compiler.used"})
     if (GlobalVariable *list = code.getGlobalVariable(name))
       list->eraseFromParent();

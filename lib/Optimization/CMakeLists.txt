@@ -1,6 +1,7 @@
 omp_simt_add_library(Optimization
   AlignedVersion.cpp
   CoarsenNests.cpp
+  EffectiveTypes.cpp
   LLVMPipeline.cpp
   LoopMarkers.cpp
   Mapping/CollapseNest.cpp
@@ -20,6 +21,7 @@ omp_simt_add_library(Optimization
   MarkAliases.cpp
   ReadOnlyLoads.cpp
   RebaseAddresses.cpp
+  ReuseLoads.cpp
   SharedLoop.cpp
   TileEmitter.cpp
   TileLoops.cpp

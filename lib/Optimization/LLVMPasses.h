@@ -14,6 +14,19 @@ namespace omp_simt {
 /// The domain of the alias scopes that hold throughout a kernel.
 inline constexpr llvm::StringLiteral kKernelScopes = "omp_simt.kernel";
 
+/// Keeps the effective types of stores from LLVM's alias analysis.
+struct HideStoredTypesPass : llvm::PassInfoMixin<HideStoredTypesPass> {
+  static llvm::PreservedAnalyses run(llvm::Function &function,
+                                     llvm::FunctionAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
+/// Hoists and merges the loads that only those types keep apart from stores.
+struct ReuseLoadsPass : llvm::PassInfoMixin<ReuseLoadsPass> {
+  static llvm::PreservedAnalyses run(llvm::Function &function,
+                                     llvm::FunctionAnalysisManager &analyses);
+};
+
 /// Unrolls the short loops that keep a private array out of registers.
 struct UnrollPrivateLoopsPass : llvm::PassInfoMixin<UnrollPrivateLoopsPass> {
   static llvm::PreservedAnalyses run(llvm::Function &function,
@@ -26,7 +39,7 @@ struct ReadOnlyLoadsPass : llvm::PassInfoMixin<ReadOnlyLoadsPass> {
                                      llvm::FunctionAnalysisManager &analyses);
 };
 
-/// A pointer in memory that the kernel never writes is from before the launch,
+/// A pointer whose load sees no write of the kernel is from before the launch,
 /// so it points to global memory.
 struct GlobalPointersPass : llvm::PassInfoMixin<GlobalPointersPass> {
   static llvm::PreservedAnalyses run(llvm::Function &kernel,

@@ -41,6 +41,8 @@ static void addEarlyPasses(ModulePassManager &passes, OptimizationLevel level) {
   addCleanup(early);
   early.addPass(UnrollPrivateLoopsPass());
   early.addPass(ReadOnlyLoadsPass());
+  early.addPass(LoopSimplifyPass());
+  early.addPass(ReuseLoadsPass());
   early.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
                                                 /*UseMemorySSA=*/true));
   early.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
@@ -54,6 +56,10 @@ static void addEarlyPasses(ModulePassManager &passes, OptimizationLevel level) {
 }
 
 void omp_simt::registerOptimizations(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback([](ModulePassManager &passes,
+                                             OptimizationLevel) {
+    passes.addPass(createModuleToFunctionPassAdaptor(HideStoredTypesPass()));
+  });
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level,
          ThinOrFullLTOPhase) {
@@ -62,6 +68,12 @@ void omp_simt::registerOptimizations(PassBuilder &builder) {
         else
           passes.addPass(
               createModuleToFunctionPassAdaptor(DropLoopMarkersPass()));
+      });
+  // For the calls that LLVM has inlined.
+  builder.registerScalarOptimizerLateEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel level) {
+        if (level.getSpeedupLevel() >= 2)
+          passes.addPass(ReuseLoadsPass());
       });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,

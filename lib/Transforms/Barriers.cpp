@@ -36,10 +36,9 @@ struct AccessKind {
   bool mustFollow(const AccessKind &earlier, const Aliases &aliases) const {
     if (!(writes || earlier.writes) || (isByFirstLane && earlier.isByFirstLane))
       return false;
-    // In C, a store may give memory another type.
     return !memory || !earlier.memory ||
-           aliases.mayOverlap({memory->object, writes ? nullptr : memory->tag},
-                              *earlier.memory);
+           (writes ? aliases.mayOverlap(*memory, *earlier.memory)
+                   : aliases.maySee(*memory, *earlier.memory));
   }
 };
 

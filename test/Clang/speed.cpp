@@ -42,6 +42,7 @@ void plain(float *y, const float *x, unsigned long n) {
 // CHECK-NOT: {{(ld|st)\.(v[24]\.)?[bfu][0-9]}}
 struct Vector {
   void addTo(float *y);
+  void twice();
   float *data;
   int size;
 };
@@ -55,6 +56,16 @@ void Vector::addTo(float *y) {
   }
 }
 
+// A store of a number does not change the members, so the loop gets wide tiles.
+// CHECK-LABEL: .entry {{.*}}twice
+// CHECK: ld.global.v4
+// CHECK: st.global.v4
+void Vector::twice() {
+#pragma omp target teams distribute parallel for simd map(data[ : size])
+  for (int i = 0; i < size; i++)
+    data[i] *= 2;
+}
+
 int main() {
   alignas(16) static float x[kSize], y[kSize];
   for (float &each : x)
@@ -65,7 +76,8 @@ int main() {
     constant(y, kSize);
     plain(y, x, kSize);
     Vector{x, kSize}.addTo(y);
+    Vector{y, kSize}.twice();
   }
-  EXPECT(y[0] == 4 && y[kSize - 1] == 4 && x[9] == 0);
+  EXPECT(y[0] == 8 && y[kSize - 1] == 8 && x[9] == 0);
   return finish();
 }

@@ -54,6 +54,9 @@ def Simt_Dialect : Dialect {
     | `omp_simt.array` | `omp.declare_reduction` | The variable describes an array whose elements the recipe `element` combines, and a copy's are contiguous. `data`, `extents` and `strides` are the offsets of its pointer and of its 64-bit extents and byte strides, the fastest first. `shape` has the extents if all are constant. |
     | `omp_simt.fills` | `llvm.store` in such a recipe's initializer | It sets each element to the initial value of `element`. |
 
+    TBAA types whose root's name starts with `omp_simt.effective_types` are C's:
+    a load sees no store of a disjoint type, but a store may overwrite any.
+
     The passes record their decisions in these:
 
     | Attribute | On | Meaning |

@@ -43,6 +43,7 @@ findSerialLoop(ForOp outer, unsigned counter, Subscripts &subscripts) {
       return;
     Subscripts own(loop->getParentOp(), subscripts.aliases);
     DependenceTest test(loop, own);
+    test.invariants.allowPerishable();
     found = {loop.getLoc(),
              areIndependent(loop, own, test)
                  ? "other code or a clause needs the threads as they are; with "

@@ -118,11 +118,29 @@ static bool allocates(Operation *op, const Calls &calls) {
                 : isMalloc(op);
 }
 
+/// Whether workers may wait for each other before they start the loop.
+static bool mayWaitBefore(MainLoop main) {
+  Operation *scope = isa<SimdOp>(main.loop->getParentOp())
+                         ? main.loop->getParentOp()
+                         : main.loop;
+  auto comesBefore = [&](RegionBarrierOp barrier) {
+    Block *block = barrier->getBlock();
+    return block == scope->getBlock() ? barrier->isBeforeInBlock(scope)
+                                      : block->isReachable(scope->getBlock());
+  };
+  return llvm::any_of(scope->getParentRegion()->getOps<RegionBarrierOp>(),
+                      comesBefore);
+}
+
 bool MainLoop::isSelfContained(const Aliases &aliases) {
   LastWrites writes(loop, aliases), allWrites(kernel, aliases);
   Operation *worker = parallel ? parallel.getOperation()
                       : teams  ? teams.getOperation()
                                : loop;
+  // A store in the loop to what this reads before would be a race.
+  Operation *concurrent = teams && !teams.getNumTeams() ? teams.getOperation()
+                          : mayWaitBefore(*this) ? nullptr
+                                                 : parallel.getOperation();
   uint64_t bytes = 0;
   auto isHarmless = [&](Operation *op) {
     if (auto variable = dyn_cast<LLVM::AllocaOp>(op)) {
@@ -148,7 +166,9 @@ bool MainLoop::isSelfContained(const Aliases &aliases) {
     return llvm::all_of(aliases.footprints.getEffects(op), [&](auto &effect) {
       AccessedMemory memory = aliases.getMemory(effect);
       return memory.object.isLocal() ||
-             (!effect.writes && !allWrites.isWritten(memory));
+             (!effect.writes && (concurrent && concurrent->isAncestor(op)
+                                     ? !allWrites.maySeeWrite(memory)
+                                     : !allWrites.isWritten(memory)));
     });
   };
   auto visit = [&](Operation *op) {

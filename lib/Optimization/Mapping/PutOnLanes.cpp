@@ -21,6 +21,7 @@ static LogicalResult makeSimd(ForOp loop, const Aliases &aliases) {
   });
   Subscripts subscripts(simd, aliases);
   DependenceTest test(loop, subscripts);
+  test.invariants.allowPerishable();
   if (!areIndependent(loop, subscripts, test)) {
     loop->moveBefore(simd);
     simd.erase();

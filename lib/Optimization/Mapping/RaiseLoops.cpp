@@ -56,7 +56,7 @@ private:
   bool matchInductions();
   bool matchTest();
   bool matchHeader();
-  bool isWritten(LLVM::LoadOp load);
+  bool seesWrite(LLVM::LoadOp load);
   Value countTrips(Emitter &emit);
   Value getValueAt(Emitter &emit, const Induction &induction, Value index);
 
@@ -139,14 +139,14 @@ bool CountedLoop::matchTest() {
          !(first && bound && (*bound - *first) / counter->step < kMinTrips);
 }
 
-bool CountedLoop::isWritten(LLVM::LoadOp load) {
+bool CountedLoop::seesWrite(LLVM::LoadOp load) {
   AccessedMemory memory{aliases.getPointee(load.getAddr()).object,
                         getTypeTag(load)};
   auto visit = [&](Operation *op) {
     return WalkResult(failure(
         llvm::any_of(aliases.footprints.getEffects(op), [&](auto &effect) {
           return effect.writes &&
-                 aliases.mayOverlap(aliases.getMemory(effect), memory);
+                 aliases.maySee(memory, aliases.getMemory(effect));
         })));
   };
   return llvm::any_of(blocks, [&](Block *block) {
@@ -167,7 +167,7 @@ bool CountedLoop::matchHeader() {
       return op.hasOneUse();
     auto load = dyn_cast<LLVM::LoadOp>(op);
     return llvm::none_of(op.getOperands(), varies) &&
-           (load ? !isAtomicOrVolatile(load) && !isWritten(load)
+           (load ? !isAtomicOrVolatile(load) && !seesWrite(load)
                  : isMemoryEffectFree(&op));
   });
 }

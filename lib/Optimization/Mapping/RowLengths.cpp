@@ -54,11 +54,14 @@ std::optional<LengthSlice> LengthSlice::find(MainLoop main,
       continue;
     }
     auto load = dyn_cast<LLVM::LoadOp>(op);
-    bool isRepeatable =
-        load ? !isAtomicOrVolatile(load) &&
-                   !writes.isWritten({aliases.getPointee(load.getAddr()).object,
-                                      getTypeTag(load)})
-             : isa<AssertOp>(op) || isMemoryEffectFree(&op);
+    bool isRepeatable = isa<AssertOp>(op) || isMemoryEffectFree(&op);
+    if (load) {
+      AccessedMemory memory{aliases.getPointee(load.getAddr()).object,
+                            getTypeTag(load)};
+      isRepeatable = !isAtomicOrVolatile(load) && !writes.maySeeWrite(memory);
+      if (writes.isWritten(memory))
+        slice.perishable.push_back(load);
+    }
     if (!isRepeatable || slice.ops.size() == kMaxSliceOps ||
         !llvm::all_of(op.getOperands(), need))
       return std::nullopt;
@@ -66,6 +69,28 @@ std::optional<LengthSlice> LengthSlice::find(MainLoop main,
   }
   std::ranges::reverse(slice.ops);
   return slice;
+}
+
+/// It would be a race for a row to overwrite what another reads.
+bool LengthSlice::canTest(DependenceTest &test, ForOp loop,
+                          Subscripts &subscripts) const {
+  const Aliases &aliases = subscripts.aliases;
+  SmallVector<Access, 0> reads;
+  for (LLVM::LoadOp load : perishable)
+    if (!subscripts.isInvariant(subscripts.evaluate(load.getAddr())))
+      reads.push_back(Access::of(
+          load, aliases.footprints.getEffects(load).front(), subscripts));
+  auto visit = [&](Operation *op) {
+    for (const Effect &effect : aliases.footprints.getEffects(op))
+      for (const Access &read : reads)
+        if (effect.writes &&
+            aliases.mayOverlap(aliases.getMemory(effect), read.memory) &&
+            test.runInIteration(read, Access::of(op, effect, subscripts)) ==
+                DependenceTest::Answer::Maybe)
+          return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  return !loop.walk(visit).wasInterrupted();
 }
 
 Value LengthSlice::emit(Emitter &emit, Value index) const {

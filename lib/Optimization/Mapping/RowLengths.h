@@ -5,6 +5,7 @@
 #define OMP_SIMT_LIB_OPTIMIZATION_MAPPING_ROWLENGTHS_H
 
 #include "MainLoop.h"
+#include "Transforms/Dependences/DependenceTest.h"
 
 namespace mlir::omp_simt {
 
@@ -20,6 +21,11 @@ public:
 
   /// The largest of the counts in row `index`, in 64 bits.
   Value emit(Emitter &emit, Value index) const;
+
+  /// The loads of memory that a store of another type may overwrite.
+  SmallVector<LLVM::LoadOp> perishable;
+  /// Whether `test` can rule that out, for two rows or more.
+  bool canTest(DependenceTest &test, ForOp loop, Subscripts &subscripts) const;
 
 private:
   Value ownIndex;

@@ -6,7 +6,7 @@
 #include "RowLengths.h"
 #include "Support/ModuleEditing.h"
 #include "Support/Stage.h"
-#include "Transforms/Dependences/Invariants.h"
+#include "Transforms/Dependences/RuntimeChecks.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "omp-simt/Optimization/Passes.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -102,6 +102,7 @@ private:
   MainLoop addVersion(unsigned lanes, IRMapping &copies);
   ArrayRef<Limits> chooseLimits(Subscripts &subscripts);
   void splitByLength(Value rows, Value length, ArrayRef<Limits> table);
+  void keepWholeUnless(Value holds);
   void splitByRow(Value rows, const LengthSlice &slice);
   void takeShortRows(unsigned lanes, Value isChosen, Value limit);
   void takeLongRows(Value limit, const LengthSlice &slice);
@@ -297,6 +298,14 @@ void Versioner::takeShortRows(unsigned lanes, Value isChosen, Value limit) {
   });
 }
 
+/// Adds a version that takes all rows as they come, unless `holds`.
+void Versioner::keepWholeUnless(Value holds) {
+  IRMapping copies;
+  Emitter at(addVersion(warpSize, copies).teams);
+  at.returnUnless(at.negate(copies.lookup(holds)));
+  Emitter(main.teams).returnUnless(holds);
+}
+
 /// One of two narrow versions takes the short rows, and the kernel the others.
 void Versioner::splitByRow(Value rows, const LengthSlice &slice) {
   Emitter emit(main.teams);
@@ -322,7 +331,9 @@ void Versioner::run() {
   promoteScalars(main.loop.getBody());
   Aliases aliases(kernel, footprints);
   Subscripts subscripts(main.teams, aliases);
-  Invariants invariants(subscripts);
+  DependenceTest test(main.loop, subscripts);
+  Invariants &invariants = test.invariants;
+  invariants.allowPerishable();
   Emitter emit(main.teams);
   auto hoist = [&](ForOp loop) {
     Polynomial trips = subscripts.evaluateUnsigned(loop.getTrips());
@@ -337,6 +348,7 @@ void Versioner::run() {
   main.teams.getThreadLimitMutable().clear();
   main.loop.setRoundRobin(true);
   bool varies = false;
+  size_t ofRows = invariants.perishable.size();
   for (ForOp loop : loops) {
     Value own = hoist(loop);
     varies |= !own;
@@ -347,10 +359,29 @@ void Versioner::run() {
                         : emit.umax(length, own);
   }
   // Each version would finish a reduction by itself.
+  std::optional<LengthSlice> slice;
   if (varies && main.getReductions().empty() && main.loop.getNumResults() == 0)
-    if (std::optional<LengthSlice> slice = LengthSlice::find(main, aliases))
-      return splitByRow(rows, *slice);
-  splitByLength(rows, length, chooseLimits(subscripts));
+    slice = LengthSlice::find(main, aliases);
+  if (slice && !slice->canTest(test, main.loop, subscripts))
+    slice.reset();
+  Value holds;
+  if (slice && !slice->perishable.empty())
+    holds = emit.bitAnd(emit.ult(emit.i64(1), rows),
+                        emitChecks(emit, test.conditions, invariants));
+  // All threads read these, so none overwrites them.
+  for (LLVM::LoadOp load : invariants.perishable)
+    load.setInvariant(true);
+  if (!slice) {
+    if (invariants.perishable.size() > ofRows)
+      length = emit.select(emit.ult(emit.i64(1), rows), length,
+                           emit.i64(kUnknownLength));
+    return splitByLength(rows, length, chooseLimits(subscripts));
+  }
+  if (holds)
+    keepWholeUnless(holds);
+  for (LLVM::LoadOp load : slice->perishable)
+    load.setInvariant(true);
+  splitByRow(rows, *slice);
 }
 
 namespace {

@@ -295,3 +295,34 @@ Answer DependenceTest::run(const Access &first, const Access &second) {
              ? Answer::UnlessChecked
              : Answer::Maybe;
 }
+
+Answer DependenceTest::runInIteration(const Access &first,
+                                      const Access &second) {
+  if (!first.address || !second.address || conditions.size() >= kMaxConditions)
+    return Answer::Maybe;
+  Linear from = split(*first.address), to = split(*second.address);
+  DistanceCheck check{
+      {to.start - from.start, {}}, {}, first.bytes, second.bytes};
+  for (unsigned counter : counters) {
+    to.steps[{counter}] += Polynomial(-1) * from.steps[{counter}];
+    from.steps.erase({counter});
+  }
+  for (auto [access, linear, sign] :
+       {std::tuple(&first, &from, -1), std::tuple(&second, &to, 1)})
+    for (const auto &[factors, step] : linear->steps) {
+      if (step.isZero())
+        continue;
+      std::optional<Polynomial> last =
+          factors.size() == 1 ? subscripts.getLast(factors[0], access->op)
+                              : std::nullopt;
+      if (!last)
+        return Answer::Maybe;
+      check.distances.terms.push_back({step * sign, *last});
+    }
+  if (std::optional<bool> outcome = decide(check))
+    return *outcome ? Answer::Never : Answer::Maybe;
+  if (!canCheck(check))
+    return Answer::Maybe;
+  conditions.distances.insert({check});
+  return Answer::UnlessChecked;
+}

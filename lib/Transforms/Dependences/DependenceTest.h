@@ -67,6 +67,9 @@ public:
   /// the conditions.
   Answer run(const Access &first, const Access &second);
 
+  /// The same for two accesses of one iteration, in either order.
+  Answer runInIteration(const Access &first, const Access &second);
+
   Conditions conditions;
   Invariants invariants;
 

@@ -36,7 +36,13 @@ bool Invariants::isReadable(const Symbol &load) const {
   return *offset + layout.getTypeSize(load.value.getType()) <= size;
 }
 
-std::optional<Invariants::Guards> Invariants::findGuards(Operation *op) {
+static bool isSharedByThreads(Operation *op) {
+  auto loop = dyn_cast<ForOp>(op);
+  return loop && loop.isSharedBy(Workers::Teams | Workers::Threads);
+}
+
+std::optional<Invariants::Guards> Invariants::findGuards(Operation *op,
+                                                         bool isPerishable) {
   if (late.contains(op))
     return std::nullopt;
   Guards found;
@@ -45,7 +51,8 @@ std::optional<Invariants::Guards> Invariants::findGuards(Operation *op) {
     if (block->isEntryBlock()) {
       Operation *parent = block->getParentOp();
       if (auto around = dyn_cast<ForOp>(parent))
-        found.push_back(subscripts.evaluateUnsigned(around.getTrips()) - 1);
+        found.push_back(subscripts.evaluateUnsigned(around.getTrips()) -
+                        (isPerishable && isSharedByThreads(around) ? 2 : 1));
       else if (!isa<ParallelOp, SimdOp>(parent))
         return std::nullopt;
       block = parent->getBlock();
@@ -69,12 +76,16 @@ std::optional<Invariants::Guards> Invariants::findGuards(Operation *op) {
 
 std::optional<Invariants::Guards> Invariants::findGuards(const Symbol &symbol) {
   Operation *op = symbol.value.getDefiningOp();
+  if (symbol.isPerishable && !allowsPerishable)
+    return std::nullopt;
   if (symbol.kind == Kind::Loaded)
-    return isReadable(symbol) ? Guards() : findGuards(op);
+    return isReadable(symbol) && !symbol.isPerishable
+               ? Guards()
+               : findGuards(op, symbol.isPerishable);
   if (symbol.kind == Kind::Computed &&
       isa<LLVM::SDivOp, LLVM::UDivOp, LLVM::SRemOp, LLVM::URemOp>(op) &&
       !(symbol.operands[1].asConstant() > 0))
-    return findGuards(op);
+    return findGuards(op, symbol.isPerishable);
   return Guards();
 }
 
@@ -135,8 +146,11 @@ Value Invariants::emitSymbol(Emitter &emit, unsigned number) {
     Operation *copy = emit.clone(*op);
     copy->setOperands(operands);
     // The load may have been of a copy.
-    if (auto load = dyn_cast<LLVM::LoadOp>(copy))
+    if (auto load = dyn_cast<LLVM::LoadOp>(copy)) {
       load.setTbaaAttr(symbol.tag ? emit.getArrayAttr(symbol.tag) : nullptr);
+      if (symbol.isPerishable)
+        perishable.push_back(load);
+    }
     Value result =
         copy->getResult(cast<OpResult>(symbol.value).getResultNumber());
     return {symbol.kind == Kind::Trips ? emit.widen(result) : result};

@@ -24,6 +24,7 @@ static void order(ForOp loop, const Aliases &aliases,
   auto simd = cast<SimdOp>(loop->getParentOp());
   Subscripts subscripts(simd, aliases);
   DependenceTest test(loop, subscripts);
+  test.invariants.allowPerishable();
   Phases checked(loop, subscripts, test, temporaries, /*isChecked=*/true);
   if (test.conditions.size() == 0)
     return checked.apply({});

@@ -175,7 +175,8 @@ unsigned Phases::addStep(ArrayRef<Access> accesses, unsigned phase) {
           phase = std::max(phase, getPhaseAfter(earlier, access));
     };
     for (const Group &group : groups) {
-      if (!aliases.mayOverlap(group.memory, access.memory))
+      if (access.writes ? !aliases.mayOverlap(access.memory, group.memory)
+                        : !aliases.maySee(access.memory, group.memory))
         continue;
       follow(group.writes);
       if (access.writes)

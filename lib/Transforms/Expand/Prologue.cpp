@@ -93,6 +93,8 @@ void Prologue::addWrites(Operation *root) {
 /// Whether a block that runs `op` late could read what a team has written.
 Prologue::Hazard Prologue::getHazard(Operation *op) const {
   Hazard hazard = Hazard::None;
+  if (auto load = dyn_cast<LLVM::LoadOp>(op); load && load.getInvariant())
+    return hazard;
   for (const Effect &effect : aliases.footprints.getEffects(op)) {
     AccessedMemory memory = aliases.getMemory(effect);
     std::optional<int64_t> offset = aliases.getPointee(effect.address).offset;
