@@ -22,6 +22,12 @@ static LLVM::AtomicOrdering getOrdering(Operation *op) {
 }
 
 bool mlir::omp_simt::ordersMemory(Operation *op) {
+  // The routines for locks stay calls until the mapping is chosen.
+  if (auto call = dyn_cast<LLVM::CallOp>(op))
+    return llvm::is_contained({"omp_set_lock", "omp_unset_lock",
+                               "omp_test_lock", "omp_set_nest_lock",
+                               "omp_unset_nest_lock", "omp_test_nest_lock"},
+                              call.getCallee().value_or(""));
   return getOrdering(op) > LLVM::AtomicOrdering::monotonic ||
          isa<LockOp, UnlockOp, WaitOp>(op);
 }

@@ -74,7 +74,62 @@ static void deferredInTasks() {
   }
 }
 
+static int takeNext(int &counter) {
+  int taken;
+#pragma omp atomic capture
+  taken = counter++;
+  return taken;
+}
+
+/// Teams and threads share the target's copy of a scalar without a clause.
+static void sharedScalars() {
+  int next = 0, slots[3][64] = {}, sum = 0, filled = 0, *cursor = slots[2];
+#pragma omp target teams distribute parallel for num_teams(1) num_threads(4)
+  for (int i = 0; i < 64; i++)
+    slots[0][takeNext(next)] = 1;
+#pragma omp target parallel for num_threads(4) nowait
+  for (int i = 0; i < 64; i++)
+#pragma omp critical
+    slots[1][next++] = 1;
+#pragma omp taskwait
+#pragma omp target parallel for num_threads(4) map(slots)
+  for (int i = 0; i < 64; i++)
+#pragma omp critical
+    *cursor++ = 1;
+#pragma omp target parallel num_threads(4) map(sum)
+  {
+#pragma omp single
+    next = 5;
+#pragma omp atomic
+    sum += next;
+  }
+#pragma omp target parallel num_threads(4) map(sum) firstprivate(next)
+  {
+    next += 100;
+#pragma omp critical
+    sum += next;
+  }
+  for (auto &row : slots)
+    for (int slot : row)
+      filled += slot;
+  EXPECT(filled == 192 && next == 0 && cursor == slots[2] && sum == 420);
+}
+
+static void orderedThreads() {
+  int order[200], count = 0, wrong = 0;
+#pragma omp target parallel for simd ordered num_threads(4)                    \
+    schedule(static, 1) map(count)
+  for (int i = 0; i < 200; i++)
+#pragma omp ordered threads simd
+    order[count++] = i;
+  for (int i = 0; i < count; i++)
+    wrong += order[i] != i;
+  EXPECT(count == 200 && !wrong);
+}
+
 int main(int argc, char **argv) {
+  sharedScalars();
+  orderedThreads();
   deferredInTasks();
   tasks(49 + argc);
   privateCopies(49 + argc);

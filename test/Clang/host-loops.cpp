@@ -122,7 +122,42 @@ static void metadirectives(int threads) {
   EXPECT(count == threads + 10 && device == !omp_get_num_devices());
 }
 
+struct InClass {
+  static int count(int threads) {
+    int count = 0;
+#pragma omp target map(count)
+    if (threads == 0)
+      count = -1;
+    else
+#pragma omp metadirective when(construct = {target} : parallel num_threads(    \
+                                       threads) reduction(+ : count))
+      count++;
+#pragma omp metadirective when(construct = {target} : parallel reduction(      \
+                                       + : count)) default(target map(count))
+    count += 10;
+    return count;
+  }
+};
+
+static void countOnce(int target, int *count) {
+#pragma omp metadirective                                                      \
+    when(construct = {target} : distribute parallel for firstprivate(          \
+                 target)) default(parallel for firstprivate(target))
+  for (int i = 0; i < 8; i++)
+#pragma omp atomic
+    *count += target;
+}
+
+static void nameOfVariable() {
+  int count = 0;
+#pragma omp target teams num_teams(omp_get_num_devices() ? 4 : 1) map(count)
+  countOnce(1, &count);
+  EXPECT(count == 8);
+}
+
 int main(int argc, char **argv) {
+  EXPECT(InClass::count(2 + argc) == 13);
+  nameOfVariable();
   for (int n = 0; n < 9; n += 7 + argc) {
     wrapping<size_t>(n);
     wrapping<unsigned>(n);

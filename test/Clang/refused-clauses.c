@@ -1,6 +1,8 @@
-// What Clang would drop without a word.
+// What Clang would drop without a word, or crash on.
 
 // RUN: not simt-clang -fopenmp-version=60 -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: not simt-clang -DTURNS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TURNS
+// RUN: not simt-clang -DCRASH -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CRASH
 // RUN: not simt-clang -DTASK -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TASK
 
 #ifdef TASK
@@ -10,6 +12,43 @@ void onlyInTask(void) {
 #pragma omp task
   // TASK: :[[@LINE+1]]:3: error: {{.*}} add 'shared(hits)'
   hits = 7;
+}
+#elif defined(TURNS)
+void conditional(int x, int sum) {
+  // TURNS-DAG: :[[@LINE+1]]:1: error: {{.*}} with a scan
+#pragma omp parallel for lastprivate(conditional : x) reduction(inscan, + : sum)
+  for (int i = 0; i < 9; i++) {
+    sum += i;
+#pragma omp scan inclusive(sum)
+    x = sum;
+  }
+  // TURNS-DAG: :[[@LINE+1]]:1: error: {{.*}} with 'firstprivate' and a static schedule
+#pragma omp parallel for lastprivate(conditional : x) firstprivate(x) schedule(static)
+  for (int i = 0; i < 9; i++)
+    x = i;
+  // TURNS-DAG: :[[@LINE+1]]:1: error: {{.*}} with 'cancel'
+#pragma omp parallel for lastprivate(conditional : x)
+  for (int i = 0; i < 9; i++) {
+    x = i;
+#pragma omp cancel for
+  }
+}
+#elif defined(CRASH)
+int own;
+#pragma omp threadprivate(own)
+
+void crashing(int sum) {
+  // CRASH-DAG: :[[@LINE+1]]:29: error: Clang cannot compile a task reduction on 'parallel masked'
+#pragma omp parallel masked reduction(task, + : sum)
+  ;
+  // CRASH-DAG: :[[@LINE+1]]:31: error: Clang cannot compile a task reduction on 'target teams loop'
+#pragma omp target teams loop reduction(task, + : sum)
+  for (int i = 0; i < 9; i++)
+    ;
+#pragma omp target parallel
+  // CRASH-DAG: :[[@LINE+1]]:22: error: the clause 'copyin' is not supported
+#pragma omp parallel copyin(own)
+  ;
 }
 #else
 void deferred(int later) {

@@ -33,6 +33,34 @@ int callsGeneral() {
 }
 #pragma omp declare target to(callsGeneral)
 
+#pragma omp declare variant(special) match(construct = {target, parallel})
+int serial() { return 0; }
+
+void callsInParallel() {
+  serial();
+#pragma omp parallel
+  // CHECK-DAG: refused.cpp:[[@LINE+1]]:3: error: Clang would not call the variant
+  serial();
+}
+
+int halve(int);
+#pragma omp declare variant(halve) match(device = {kind(gpu)})
+int keep(int x) { return x; }
+int halve(int x) { return x / 2; }
+
+int callsInArgument() {
+  // CHECK-DAG: refused.cpp:[[@LINE+1]]:15: error: Clang would not call the variant
+  return keep(general());
+}
+#pragma omp declare target to(callsInParallel, callsInArgument)
+
+void bindsOutward() {
+  // CHECK-DAG: refused.cpp:[[@LINE+1]]:1: error: a 'loop' in 'parallel' cannot bind to teams
+#pragma omp target parallel loop bind(teams)
+  for (int i = 0; i < 9; i++)
+    ;
+}
+
 int callsInRegion() {
 #pragma omp target
   general();

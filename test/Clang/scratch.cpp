@@ -110,6 +110,34 @@ static void changedTypeInTeam(int n) {
   free(work);
 }
 
+/// These scalars are no scratch: a lock guards one, and `single` sets the
+/// other.
+static void exchanged(int n) {
+  int slots[100] = {};
+#pragma omp target
+  {
+    int next = 0, unused;
+    omp_lock_t lock;
+    omp_init_lock(&lock);
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) {
+      omp_set_lock(&lock);
+      slots[next++] += 1;
+      omp_unset_lock(&lock);
+    }
+#pragma omp parallel num_threads(4)
+    {
+#pragma omp single nowait
+      unused = 1;
+#pragma omp for
+      for (int i = 0; i < n; i++)
+        if (slots[i] > 1)
+          slots[i] = ++unused;
+    }
+  }
+  EXPECT(slots[0] == 1 && slots[n - 1] == 1);
+}
+
 int main(int argc, char **argv) {
   int n = 98 + argc;
   EXPECT(agrees([=](int r, int *out) {
@@ -218,6 +246,7 @@ int main(int argc, char **argv) {
     }
   }));
   perThread(n);
+  exchanged(n);
   changedType(n);
   changedTypeInTeam(n);
   return finish();

@@ -10,6 +10,7 @@ add_library(OmpSimtClangFrontend STATIC
   HostConditionals.cpp
   HostNests.cpp
   HostRepairs.cpp
+  HostScalars.cpp
   ImplicitMaps.cpp
   Kernels.cpp
   LambdaNames.cpp

@@ -45,6 +45,10 @@ void Construct::bindGenericLoop() {
                                                        : OMPC_BIND_thread;
   if (const auto *clause = directive->getSingleClause<OMPBindClause>())
     kind = clause->getBindKind();
+  if (kind == OMPC_BIND_teams && has(OMPD_parallel)) {
+    refuse("a 'loop' in 'parallel' cannot bind to teams");
+    kind = OMPC_BIND_parallel;
+  }
   // The threads have shared out an outer loop, so this one's is alone.
   if (kind == OMPC_BIND_parallel &&
       !llvm::is_contained(

@@ -27,6 +27,32 @@ static void orderIterations(Builder &make, OMPLoopDirective *directive) {
   range ? range->setBody(body) : plain->setBody(body);
 }
 
+/// What else in a worksharing loop would not work with those turns, if
+/// anything.
+static StringRef findObstacle(OMPLoopDirective *directive,
+                              const Variables &shared) {
+  if (directive->hasClausesOfKind<OMPOrderedClause>())
+    return "'ordered'";
+  for (const auto *clause : directive->getClausesOfKind<OMPReductionClause>())
+    if (clause->getModifier() == OMPC_REDUCTION_inscan)
+      return "a scan";
+  // Only with a static schedule can a program know what its thread has stored.
+  if (const auto *schedule = directive->getSingleClause<OMPScheduleClause>();
+      schedule && schedule->getScheduleKind() == OMPC_SCHEDULE_static)
+    for (const auto *clause :
+         directive->getClausesOfKind<OMPFirstprivateClause>())
+      if (llvm::any_of(getItems(clause), [&](const VarDecl *item) {
+            return shared.contains(item);
+          }))
+        return "'firstprivate' and a static schedule";
+  bool cancels = false;
+  forEachNode(directive->getRawStmt(), [&](Stmt *node) {
+    cancels |= isa<OMPCancelDirective>(node);
+    return !isOutlined(node);
+  });
+  return cancels ? "'cancel'" : "";
+}
+
 void omp_simt::repairConditionals(Builder &make,
                                   OMPExecutableDirective *directive) {
   Variables shared;
@@ -49,10 +75,10 @@ void omp_simt::repairConditionals(Builder &make,
   if (!loop) {
     joinSections(make, directive);
   } else if (isOpenMPWorksharingDirective(directive->getDirectiveKind())) {
-    if (directive->hasClausesOfKind<OMPOrderedClause>())
+    if (StringRef obstacle = findObstacle(loop, shared); !obstacle.empty())
       return reportError(
           make.context, make.location,
-          "Clang cannot combine 'lastprivate(conditional)' with 'ordered'");
+          "Clang cannot combine 'lastprivate(conditional)' with " + obstacle);
     clauses.push_back(OMPOrderedClause::Create(
         make.context, nullptr, 0, make.location, make.location, make.location));
     orderIterations(make, loop);

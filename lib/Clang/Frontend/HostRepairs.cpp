@@ -47,6 +47,38 @@ static void checkNowait(ASTContext &context,
   }
 }
 
+static void checkForCrashes(ASTContext &context,
+                            OMPExecutableDirective *directive) {
+  OpenMPDirectiveKind kind = directive->getDirectiveKind();
+  for (const auto *clause : directive->getClausesOfKind<OMPReductionClause>())
+    if (clause->getModifier() == OMPC_REDUCTION_task &&
+        (kind == llvm::omp::OMPD_parallel_masked ||
+         isOpenMPGenericLoopDirective(kind)))
+      reportError(context, clause->getBeginLoc(),
+                  "Clang cannot compile a task reduction on '" +
+                      getOpenMPDirectiveName(kind) +
+                      "'; put it on a 'parallel' of its own");
+  if (!isOpenMPTargetExecutionDirective(kind))
+    return;
+  forEachNode(directive->getRawStmt(), [&](Stmt *node) {
+    if (auto *inner = dyn_cast<OMPExecutableDirective>(node))
+      for (const auto *clause : inner->getClausesOfKind<OMPCopyinClause>())
+        reportError(context, clause->getBeginLoc(),
+                    "the clause 'copyin' is not supported on the device");
+    return true;
+  });
+}
+
+/// With `simd`, Clang ignores `threads`. Its calls keep the lanes in order too.
+static void keepThreadsOrdered(ASTContext &context,
+                               OMPExecutableDirective *directive) {
+  if (!directive->hasClausesOfKind<OMPThreadsClause>())
+    return;
+  Clauses clauses(directive->clauses());
+  llvm::erase_if(clauses, llvm::IsaPred<OMPSIMDClause>);
+  setClauses(context, directive, clauses);
+}
+
 namespace {
 
 class HostRepairer : public DefinitionConsumer {
@@ -83,6 +115,8 @@ class HostRepairer : public DefinitionConsumer {
   void repair(OMPExecutableDirective *directive) {
     zeroReductionCopies(directive);
     checkNowait(make->context, directive);
+    checkForCrashes(make->context, directive);
+    keepThreadsOrdered(make->context, directive);
     auto *loop = dyn_cast<OMPLoopDirective>(directive);
     OpenMPDirectiveKind kind = directive->getDirectiveKind();
     bool isTarget = isOpenMPTargetExecutionDirective(kind);
@@ -106,6 +140,8 @@ class HostRepairer : public DefinitionConsumer {
                   "a lambda with a target region must be in a function");
     else if (maps)
       replaceMapClauses(*make, *mappers, directive);
+    if (isTarget)
+      shareTargetScalars(make->context, directive);
   }
 
   std::optional<Builder> make;

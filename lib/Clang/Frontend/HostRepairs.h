@@ -20,6 +20,9 @@ void repairConditionals(Builder &make, OMPExecutableDirective *directive);
 void replaceMapClauses(Builder &make, Mappers &mappers,
                        OMPExecutableDirective *directive);
 
+/// It comes after `replaceMapClauses`.
+void shareTargetScalars(ASTContext &context, OMPExecutableDirective *directive);
+
 /// Applies these to each directive, and refuses what Clang would get wrong.
 std::unique_ptr<ASTConsumer> createHostRepairer();
 

@@ -21,6 +21,12 @@ PragmaWatcher::PragmaWatcher(CompilerInstance &compiler)
     shareWithTasks(const_cast<Token &>(token));
     noteDirective(token);
     see(token);
+    targetStatement.see(token);
+    if (std::exchange(followsTarget, previous == tok::annot_pragma_openmp &&
+                                         isWord(token, "target")) &&
+        llvm::none_of(std::array{"data", "enter", "exit", "update"},
+                      [&](StringRef word) { return isWord(token, word); }))
+      targetStatement.start();
     bool hasSelectors = (previous == tok::annot_pragma_openmp &&
                          isWord(token, "metadirective")) ||
                         (followsDeclare && isWord(token, "variant"));

@@ -11,6 +11,20 @@ class CompilerInstance;
 
 namespace omp_simt {
 
+/// Follows the tokens of the statement that a `target` pragma applies to.
+class TargetStatement {
+public:
+  void start();
+  void see(const clang::Token &token);
+  bool isOpen() const { return state == State::Inside; }
+
+private:
+  enum class State { Outside, Inside, MayHaveEnded };
+  State state = State::Outside;
+  int depth = 0, openIfs = 0;
+  bool isInPragma = false;
+};
+
 /// On a combined target construct, `lastprivate` and `linear` imply a map.
 /// Clang passes such a scalar by value and loses the result, so this adds the
 /// clause.
@@ -48,7 +62,8 @@ private:
   int depth = 0;
   bool isInParallel = false, needsDefault = false, hasOpenDirective = false;
   bool isInPragma = false, followsDeclare = false, followsDirective = false,
-       isReadingAhead = false;
+       followsTarget = false, isReadingAhead = false;
+  TargetStatement targetStatement;
   llvm::DenseSet<clang::SourceLocation> directiveTokens;
 };
 

@@ -10,6 +10,36 @@
 using namespace clang;
 using namespace omp_simt;
 
+void TargetStatement::see(const Token &token) {
+  if (token.is(tok::annot_pragma_openmp))
+    isInPragma = true;
+  if (isInPragma) {
+    isInPragma = token.isNot(tok::annot_pragma_openmp_end);
+    if (state == State::MayHaveEnded)
+      state = State::Outside;
+    return;
+  }
+  if (state == State::MayHaveEnded)
+    state =
+        token.is(tok::kw_else) && openIfs > 0 ? State::Inside : State::Outside;
+  if (state == State::Outside)
+    return;
+  depth += token.isOneOf(tok::l_paren, tok::l_brace) -
+           token.isOneOf(tok::r_paren, tok::r_brace);
+  if (depth != 0)
+    return;
+  openIfs += token.is(tok::kw_if) - token.is(tok::kw_else);
+  if (token.isOneOf(tok::semi, tok::r_brace))
+    state = State::MayHaveEnded;
+}
+
+void TargetStatement::start() {
+  if (state == State::Inside)
+    return;
+  state = State::Inside;
+  depth = openIfs = 0;
+}
+
 void PragmaWatcher::repairRestOfPragma() {
   SmallVector<Token> rest;
   {
@@ -29,10 +59,15 @@ void PragmaWatcher::repairRestOfPragma() {
 void PragmaWatcher::repairSelectors(SmallVectorImpl<Token> &tokens) {
   // A function that may launch a kernel is the host's, on both sides.
   bool launches = false;
-  for (auto [before, token] : llvm::zip(tokens, llvm::drop_begin(tokens)))
-    launches |=
-        before.isOneOf(tok::colon, tok::l_paren) && isWord(token, "target");
+  int open = 0;
+  for (auto [before, token] : llvm::zip(tokens, llvm::drop_begin(tokens))) {
+    open += before.is(tok::l_paren) - before.is(tok::r_paren);
+    launches |= open == 1 && before.isOneOf(tok::colon, tok::l_paren) &&
+                isWord(token, "target");
+  }
+  // Sema has yet to see the body of a function that is defined in its class.
   bool holds =
+      targetStatement.isOpen() ||
       compiler.getSema().OpenMP().isInOpenMPTargetExecutionDirective() ||
       (preprocessor.getLangOpts().OpenMPIsTargetDevice && !launches);
   for (size_t at = 1; at + 5 < tokens.size(); ++at) {

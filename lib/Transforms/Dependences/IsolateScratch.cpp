@@ -62,6 +62,12 @@ static void giveToWorkers(LLVM::AllocaOp variable,
   auto isInLoop = [&](Operation *op) { return loop->isAncestor(op); };
   if (!unordered.contains(loop) || llvm::none_of(stores, isInLoop))
     return;
+  // Another thread could be at such a store when this one takes its copy.
+  auto parallel = loop->getParentOfType<ParallelOp>();
+  if (llvm::any_of(stores, [&](Operation *store) {
+        return !isInLoop(store) && parallel->isAncestor(store);
+      }))
+    return;
   Emitter emit(loop);
   Value own = emit.variable(type);
   own.getDefiningOp()->setDiscardableAttrs(
