@@ -52,10 +52,9 @@ unused constants.
 """
 
 LLVM_PASSES = {
-    "hide-stored-types": "Keeps the types of C's stores from LLVM, which would reorder them.",
     "declare-loop-markers": "Tells LLVM that the markers of a shared loop are pure.",
     "read-only-loads": "Marks the loads of memory that the kernel never writes.",
-    "reuse-loads": "Hoists and merges loads past stores of those types.",
+    "reuse-loads": "Hoists and merges the loads that are `omp_simt.initial`.",
     "unroll-private-loops": "Unrolls loops over a private array, so that it can be registers.",
     "tile-loops": "Gives each worker several iterations at a time, with 16-byte accesses.",
     "drop-loop-markers": "Replaces the markers with their values.",

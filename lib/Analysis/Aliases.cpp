@@ -93,7 +93,7 @@ bool Aliases::mayOverlap(const MemoryObject &lhs,
 bool Aliases::mayOverlap(const AccessedMemory &lhs,
                          const AccessedMemory &rhs) const {
   return mayOverlap(lhs.object, rhs.object) &&
-         !(haveDisjointTypes(lhs.tag, rhs.tag) && isLastingType(lhs.tag));
+         (!haveDisjointTypes(lhs.tag, rhs.tag) || isEffectiveType(lhs.tag));
 }
 
 bool Aliases::maySee(const AccessedMemory &read,

@@ -106,10 +106,10 @@ bool mlir::omp_simt::haveDisjointTypes(LLVM::TBAATagAttr lhs,
          !llvm::is_contained(right, left.front());
 }
 
-bool mlir::omp_simt::isLastingType(LLVM::TBAATagAttr tag) {
+bool mlir::omp_simt::isEffectiveType(LLVM::TBAATagAttr tag) {
   SmallVector<Attribute> path = getAncestors(tag);
   if (path.empty())
     return false;
   StringAttr name = cast<LLVM::TBAARootAttr>(path.back()).getId();
-  return !name || !name.strref().starts_with(kEffectiveTypesRoot);
+  return name && name.strref().starts_with(kEffectiveTypesRoot);
 }

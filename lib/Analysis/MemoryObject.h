@@ -57,8 +57,8 @@ struct MemoryObject {
 /// The type-based alias tag of `op`, if it has just one.
 LLVM::TBAATagAttr getTypeTag(Operation *op);
 bool haveDisjointTypes(LLVM::TBAATagAttr lhs, LLVM::TBAATagAttr rhs);
-/// Whether memory of this type keeps it, as it need not in C.
-bool isLastingType(LLVM::TBAATagAttr tag);
+/// Whether it is one of C's, which a store gives to memory of any other.
+bool isEffectiveType(LLVM::TBAATagAttr tag);
 
 } // namespace mlir::omp_simt
 

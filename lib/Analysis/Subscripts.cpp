@@ -38,12 +38,10 @@ Polynomial Subscripts::getSymbol(Symbol symbol, const void *first,
       {symbol.kind, symbol.value.getType().getAsOpaquePointer(), first, second,
        symbol.operands},
       symbols.size());
-  if (isNew) {
-    for (const Polynomial &operand : symbol.operands)
-      symbol.isPerishable |= !operand.allSymbols(
-          [&](unsigned input) { return !symbols[input].isPerishable; });
+  Value value = symbol.value;
+  if (isNew)
     symbols.push_back(std::move(symbol));
-  }
+  symbols[entry->second].values.push_back(value);
   return Polynomial::symbol(entry->second);
 }
 
@@ -344,9 +342,9 @@ Polynomial Subscripts::evaluateLoad(Value loaded, Operation *at, Value address,
        .value = loaded,
        .operands = {where},
        .isInvariant = state.isInitial() && isInvariant(where),
-       .isPerishable = !isInFixedVariable(source) && writes.isWritten(memory),
        .source = source,
-       .tag = memory.tag},
+       .tag = memory.tag,
+       .isPerishable = !isInFixedVariable(source) && writes.isWritten(memory)},
       state.write, state.merge);
 }
 

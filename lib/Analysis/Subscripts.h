@@ -38,8 +38,6 @@ struct Symbol {
   std::vector<Polynomial> operands;
   /// It is the same throughout one run of the scope, and in all lanes.
   bool isInvariant = false;
-  /// It needs a load of memory that a later store in the scope may overwrite.
-  bool isPerishable = false;
   /// For a counter: its invariant last value, and if that holds only there, the
   /// first block of its loop's body.
   std::optional<Polynomial> last;
@@ -47,6 +45,10 @@ struct Symbol {
   /// For a load: what it reads.
   Pointee source;
   LLVM::TBAATagAttr tag;
+  /// For a load: a later store in the scope may overwrite that.
+  bool isPerishable = false;
+  /// All that have been found to be this symbol, `value` among them.
+  SmallVector<Value, 1> values;
 };
 
 class Subscripts {

@@ -247,6 +247,8 @@ static LogicalResult verifyPlainAttribute(Operation *op, StringRef name,
                              "a unit attribute on an allocation"})
           .Case(kPerLaneAttr, {isUnit && isa<LLVM::AllocaOp>(op),
                                "a unit attribute on an 'llvm.alloca'"})
+          .Case(kInitialAttr,
+                {isUnit && isa<LLVM::LoadOp>(op), "a unit attribute on a load"})
           .Case(kVersionOfAttr,
                 {name == kVersionOfAttr && isKernel(op) &&
                      namesOriginal(op, value),

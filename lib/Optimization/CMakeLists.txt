@@ -1,7 +1,7 @@
 omp_simt_add_library(Optimization
   AlignedVersion.cpp
   CoarsenNests.cpp
-  EffectiveTypes.cpp
+  InitialLoads.cpp
   LLVMPipeline.cpp
   LoopMarkers.cpp
   Mapping/CollapseNest.cpp

@@ -6,6 +6,7 @@
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
+class LoadInst;
 class PassBuilder;
 } // namespace llvm
 
@@ -14,14 +15,11 @@ namespace omp_simt {
 /// The domain of the alias scopes that hold throughout a kernel.
 inline constexpr llvm::StringLiteral kKernelScopes = "omp_simt.kernel";
 
-/// Keeps the effective types of stores from LLVM's alias analysis.
-struct HideStoredTypesPass : llvm::PassInfoMixin<HideStoredTypesPass> {
-  static llvm::PreservedAnalyses run(llvm::Function &function,
-                                     llvm::FunctionAnalysisManager &analyses);
-  static bool isRequired() { return true; }
-};
+/// Whether it gives what memory held at the launch, though a later store may
+/// overwrite that.
+bool isInitial(const llvm::LoadInst &load);
 
-/// Hoists and merges the loads that only those types keep apart from stores.
+/// Hoists and merges such loads.
 struct ReuseLoadsPass : llvm::PassInfoMixin<ReuseLoadsPass> {
   static llvm::PreservedAnalyses run(llvm::Function &function,
                                      llvm::FunctionAnalysisManager &analyses);

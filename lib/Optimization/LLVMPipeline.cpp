@@ -56,10 +56,6 @@ static void addEarlyPasses(ModulePassManager &passes, OptimizationLevel level) {
 }
 
 void omp_simt::registerOptimizations(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback([](ModulePassManager &passes,
-                                             OptimizationLevel) {
-    passes.addPass(createModuleToFunctionPassAdaptor(HideStoredTypesPass()));
-  });
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level,
          ThinOrFullLTOPhase) {
@@ -68,12 +64,6 @@ void omp_simt::registerOptimizations(PassBuilder &builder) {
         else
           passes.addPass(
               createModuleToFunctionPassAdaptor(DropLoopMarkersPass()));
-      });
-  // For the calls that LLVM has inlined.
-  builder.registerScalarOptimizerLateEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel level) {
-        if (level.getSpeedupLevel() >= 2)
-          passes.addPass(ReuseLoadsPass());
       });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &passes,
                                              OptimizationLevel level,

@@ -1,6 +1,8 @@
 // Hands what the alias analysis knows of a kernel to LLVM, as alias scopes.
 
 #include "Analysis/Aliases.h"
+#include "Analysis/MemoryAccess.h"
+#include "Optimization/InitialLoads.h"
 #include "Optimization/LLVMPasses.h"
 #include "Support/ModuleEditing.h"
 #include "Support/Stage.h"
@@ -61,11 +63,15 @@ static AccessedMemory translate(AccessedMemory memory, Function version) {
 
 /// The versions of a kernel become one function, so they share their scopes.
 static void markAccesses(ArrayRef<Function> versions,
-                         const Footprints &footprints) {
+                         const Footprints &footprints,
+                         const FunctionSet &synchronizing) {
   Function kernel = versions.back();
   std::map<Function, Aliases> analyses;
   for (Function version : versions)
-    analyses.try_emplace(version, version, footprints);
+    markInitialLoads(
+        version,
+        analyses.try_emplace(version, version, footprints).first->second,
+        synchronizing);
   auto mayOverlap = [&](const AccessedMemory &lhs, const AccessedMemory &rhs) {
     return llvm::any_of(analyses, [&](const auto &entry) {
       return ::mayOverlap(translate(lhs, entry.first),
@@ -140,10 +146,13 @@ struct MarkAliases : mlir::omp_simt::impl::MarkAliasesPassBase<MarkAliases> {
     Calls calls(getOperation());
     DataLayout layout(getOperation());
     Footprints footprints(calls, layout);
+    FunctionSet synchronizing = calls.getWithCallers([](Function function) {
+      return llvm::any_of(collectOps<Operation *>(function), ordersMemory);
+    });
     // What a function's parameters promise holds for one call, which a scope
     // would outlast when LLVM inlines it.
     for (const auto &versions : collectVersions(getOperation()))
-      markAccesses(versions, footprints);
+      markAccesses(versions, footprints, synchronizing);
   }
 };
 

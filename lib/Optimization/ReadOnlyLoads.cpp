@@ -4,10 +4,8 @@
 #include "Optimization/LLVMPasses.h"
 
 #include "LaunchRecord.h"
-#include "Optimization/EffectiveTypes.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -41,10 +39,11 @@ struct Origin {
 
 } // namespace
 
-/// The loads that give what memory held at the launch.
-using InitialLoads = SetVector<LoadInst *>;
+static bool isReadOnly(const LoadInst &load) {
+  return load.hasMetadata(LLVMContext::MD_invariant_load);
+}
 
-static Origin findOrigin(const Value *address, const InitialLoads &initial) {
+static Origin findOrigin(const Value *address) {
   for (unsigned depth = 0; depth <= kMaxIndirections; ++depth) {
     const Value *object = getUnderlyingObjectAggressive(address);
     if (isa<Argument, GlobalVariable>(object) ||
@@ -52,7 +51,7 @@ static Origin findOrigin(const Value *address, const InitialLoads &initial) {
       return {object, depth};
     auto *load = dyn_cast<LoadInst>(object);
     // Any other load may give a pointer that the kernel has stored.
-    if (!load || !initial.contains(load))
+    if (!load || !isReadOnly(*load))
       break;
     address = load->getPointerOperand();
   }
@@ -100,9 +99,8 @@ namespace {
 
 class Writes {
 public:
-  Writes(Function &kernel, FunctionAnalysisManager &analyses,
-         const InitialLoads &initial)
-      : initial(initial), scopes(analyses.getResult<ScopedNoAliasAA>(kernel)),
+  Writes(Function &kernel, FunctionAnalysisManager &analyses)
+      : scopes(analyses.getResult<ScopedNoAliasAA>(kernel)),
         types(analyses.getResult<TypeBasedAA>(kernel)),
         query(analyses.getResult<AAManager>(kernel)) {
     if (std::optional<LaunchInfo> info = readLaunchRecord(kernel);
@@ -113,7 +111,7 @@ public:
   }
 
   bool mayReach(LoadInst &load) {
-    Origin origin = findOrigin(load.getPointerOperand(), initial);
+    Origin origin = findOrigin(load.getPointerOperand());
     // The scopes of an inlined function's parameters hold for one call only.
     MemoryLocation location = MemoryLocation::get(&load);
     location.AATags.Scope = getKernelScopes(location.AATags.Scope);
@@ -134,7 +132,6 @@ private:
   bool mayReach(const Write &write, const MemoryLocation &location,
                 Origin origin);
 
-  const InitialLoads &initial;
   ScopedNoAliasAAResult &scopes;
   TypeBasedAAResult &types;
   SimpleAAQueryInfo query;
@@ -159,7 +156,7 @@ bool Writes::add(Instruction &instruction) {
   if (!location)
     return true;
 
-  Origin origin = findOrigin(location->Ptr, initial);
+  Origin origin = findOrigin(location->Ptr);
   if (origin.isScratch() || (workspace && origin.root == workspace))
     return true;
   // What an atomic reads may say that another kernel, or the host, has written.
@@ -182,50 +179,38 @@ bool Writes::mayReach(const Write &write, const MemoryLocation &location,
          (!isNoAlias(origin) && !isNoAlias(write.origin));
 }
 
-static InitialLoads findInitialLoads(Function &kernel,
-                                     FunctionAnalysisManager &analyses) {
-  SmallVector<LoadInst *> loads;
-  InitialLoads initial;
-  for (Instruction &instruction : instructions(kernel))
-    if (auto *load = dyn_cast<LoadInst>(&instruction)) {
-      if (load->hasMetadata(LLVMContext::MD_invariant_load))
-        initial.insert(load);
-      else if (load->isSimple())
-        loads.push_back(load);
-    }
+PreservedAnalyses ReadOnlyLoadsPass::run(Function &kernel,
+                                         FunctionAnalysisManager &analyses) {
   // Each round learns the origin of more pointers.
   bool foundPointer = kernel.hasKernelCallingConv();
   for (unsigned round = 0; foundPointer && round < kMaxIndirections; ++round) {
     foundPointer = false;
-    Writes writes(kernel, analyses, initial);
-    for (LoadInst *load : loads)
-      if (!initial.contains(load) && !writes.mayReach(*load)) {
-        initial.insert(load);
-        foundPointer |= load->getType()->isPointerTy();
-      }
+    Writes writes(kernel, analyses);
+    for (Instruction &instruction : instructions(kernel)) {
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      if (!load || !load->isSimple() || isReadOnly(*load) ||
+          writes.mayReach(*load))
+        continue;
+      load->setMetadata(LLVMContext::MD_invariant_load,
+                        MDNode::get(kernel.getContext(), {}));
+      foundPointer |= load->getType()->isPointerTy();
+    }
   }
-  return initial;
-}
-
-PreservedAnalyses ReadOnlyLoadsPass::run(Function &kernel,
-                                         FunctionAnalysisManager &analyses) {
-  for (LoadInst *load : findInitialLoads(kernel, analyses))
-    load->setMetadata(LLVMContext::MD_invariant_load,
-                      MDNode::get(kernel.getContext(), {}));
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
 /// Such a pointer is older than the launch, and so than its shared and local
 /// memory.
 PreservedAnalyses GlobalPointersPass::run(Function &kernel,
-                                          FunctionAnalysisManager &analyses) {
+                                          FunctionAnalysisManager &) {
   if (any_of(kernel.getParent()->globals(), [](const GlobalVariable &global) {
         return global.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST;
       }))
     return PreservedAnalyses::all();
-  RevealedTypes types(kernel);
-  for (LoadInst *load : findInitialLoads(kernel, analyses)) {
-    if (load->getType() != PointerType::get(kernel.getContext(), 0))
+  for (Instruction &instruction : instructions(kernel)) {
+    auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || !(isReadOnly(*load) || isInitial(*load)) ||
+        load->getType() != PointerType::get(kernel.getContext(), 0))
       continue;
     // The back end's inference of address spaces starts from such a pair.
     IRBuilder<> builder(load->getNextNode());

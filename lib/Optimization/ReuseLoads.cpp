@@ -1,53 +1,53 @@
-// Takes loads back past the stores whose types they cannot see: out of loops,
-// and to earlier loads of the same place. Nothing moves the other way.
+// A load of what memory held at the launch may run earlier, past any store. It
+// may not run later, so LLVM cannot be told that it is invariant.
 
-#include "Optimization/EffectiveTypes.h"
 #include "Optimization/LLVMPasses.h"
 
+#include "Support/InitialTag.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/MemorySSA.h"
 #include "llvm/Analysis/MustExecute.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace omp_simt;
 
-namespace {
+bool omp_simt::isInitial(const LoadInst &load) {
+  MDNode *tag = load.getMetadata(LLVMContext::MD_tbaa);
+  auto *name =
+      tag ? dyn_cast<MDString>(cast<MDNode>(tag->getOperand(1))->getOperand(0))
+          : nullptr;
+  return name && name->getString() == kInitialType;
+}
 
-struct Read {
-  LoadInst *load;
-  /// The last write that it may see, or where several meet.
-  MemoryAccess *source;
-};
+namespace {
 
 class Hoister {
 public:
   Hoister(LoopInfo &loops, DominatorTree &dominators)
       : loops(loops), dominators(dominators) {}
 
-  void hoist(const Read &read) {
-    for (Loop *loop = loops.getLoopFor(read.load->getParent());
-         loop && canLeave(read, *loop); loop = loop->getParentLoop()) {
-      read.load->moveBefore(
+  void hoist(LoadInst *load) {
+    for (Loop *loop = loops.getLoopFor(load->getParent());
+         loop && canLeave(load, *loop); loop = loop->getParentLoop()) {
+      load->moveBefore(
           loop->getLoopPreheader()->getTerminator()->getIterator());
-      read.load->updateLocationAfterHoist();
+      load->updateLocationAfterHoist();
     }
   }
 
 private:
-  bool canLeave(const Read &read, Loop &loop) {
-    if (!loop.getLoopPreheader() || loop.contains(read.source->getBlock()))
+  bool canLeave(LoadInst *load, Loop &loop) {
+    if (!loop.getLoopPreheader())
       return false;
     auto [entry, isNew] = safety.try_emplace(&loop);
     if (isNew)
       entry->second.computeLoopSafetyInfo(&loop);
     bool changed = false;
-    return entry->second.isGuaranteedToExecute(*read.load, &dominators,
-                                               &loop) &&
-           loop.makeLoopInvariant(read.load->getPointerOperand(), changed);
+    return entry->second.isGuaranteedToExecute(*load, &dominators, &loop) &&
+           loop.makeLoopInvariant(load->getPointerOperand(), changed);
   }
 
   LoopInfo &loops;
@@ -59,41 +59,35 @@ private:
 
 PreservedAnalyses ReuseLoadsPass::run(Function &function,
                                       FunctionAnalysisManager &analyses) {
-  RevealedTypes types(function);
-  if (types.empty())
-    return PreservedAnalyses::all();
-  auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
-  MemorySSA memory(function, &analyses.getResult<AAManager>(function),
-                   &dominators);
-  SmallVector<Read> reads;
+  SmallVector<LoadInst *> loads;
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
     for (Instruction &instruction : *block)
       if (auto *load = dyn_cast<LoadInst>(&instruction);
-          load && load->isSimple())
-        reads.push_back(
-            {load, memory.getWalker()->getClobberingMemoryAccess(load)});
+          load && isInitial(*load))
+        loads.push_back(load);
+  if (loads.empty())
+    return PreservedAnalyses::all();
 
+  auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
   Hoister hoister(analyses.getResult<LoopAnalysis>(function), dominators);
-  const DataLayout &layout = function.getDataLayout();
-  DenseMap<std::tuple<Value *, int64_t, Type *, MemoryAccess *>,
-           SmallVector<LoadInst *, 1>>
+  DenseMap<std::tuple<Value *, int64_t, Type *>, SmallVector<LoadInst *, 1>>
       available;
-  for (const Read &read : reads) {
-    hoister.hoist(read);
+  for (LoadInst *load : loads) {
+    hoister.hoist(load);
     int64_t offset = 0;
     Value *base = GetPointerBaseWithConstantOffset(
-        read.load->getPointerOperand(), offset, layout);
-    auto &same = available[{base, offset, read.load->getType(), read.source}];
+        load->getPointerOperand(), offset, function.getDataLayout());
+    auto &same = available[{base, offset, load->getType()}];
     auto *earlier = find_if(same, [&](LoadInst *other) {
-      return dominators.dominates(other, read.load);
+      return dominators.dominates(other, load);
     });
     if (earlier == same.end()) {
-      same.push_back(read.load);
+      same.push_back(load);
       continue;
     }
-    combineMetadataForCSE(*earlier, read.load, /*DoesKMove=*/false);
-    read.load->replaceAllUsesWith(*earlier);
-    read.load->eraseFromParent();
+    combineMetadataForCSE(*earlier, load, /*DoesKMove=*/false);
+    load->replaceAllUsesWith(*earlier);
+    load->eraseFromParent();
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

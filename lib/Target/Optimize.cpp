@@ -179,7 +179,7 @@ void mlir::omp_simt::registerLLVMPasses(PassBuilder &builder) {
                  add("select-arithmetic", SelectArithmeticPass(capability));
         return add("declare-loop-markers", DeclareLoopMarkersPass()) ||
                add("unroll-private-loops", UnrollPrivateLoopsPass()) ||
-               add("hide-stored-types", HideStoredTypesPass()) ||
+
                add("reuse-loads", ReuseLoadsPass()) ||
                add("read-only-loads", ReadOnlyLoadsPass()) ||
                add("tile-loops", TileLoopsPass()) ||

@@ -95,6 +95,21 @@ static void inOneThread(double *real, long *whole, int n) {
   EXPECT(GET(long, 0) == 7);
 }
 
+/// The second store changes the type back, and none of the bits.
+static void withSameBits(long *first, long long *second, void *third, int n) {
+  static long gains[N];
+  for (int k = 0; k < n; k++)
+    SET(long, k, k);
+#pragma omp target teams distribute parallel for map(first[ : n])
+  for (int k = 0; k < n; k++) {
+    long before = first[k];
+    second[k] = before + 5;
+    ((long *)third)[k] = ((long long *)third)[k];
+    gains[k] = first[k] - before;
+  }
+  EXPECT_ALL(n, gains[k] == 5);
+}
+
 static void overLengths(int *lengths, float *sums, int rows) {
   for (int k = 0; k < rows; k++)
     SET(int, k, k * 7 % 90);
@@ -178,6 +193,7 @@ int main(int argc, char **argv) {
   inInnerLoop(all, all, Rows * argc, Columns * argc);
   withoutDirective(all, all, Rows * argc, Columns * argc);
   inOneThread(all, all, N * argc);
+  withSameBits(all, all, all, N * argc);
   overLengths(all, all, N * argc);
   overLengths(all, all, argc);
   overHeader(all, all, argc);

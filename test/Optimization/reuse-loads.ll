@@ -1,4 +1,4 @@
-; RUN: opt -load-pass-plugin=%build/lib/OmpSimtPlugin.so -passes=omp-simt-hide-stored-types,omp-simt-reuse-loads -S %s | FileCheck %s
+; RUN: opt -load-pass-plugin=%build/lib/OmpSimtPlugin.so -passes=omp-simt-reuse-loads -S %s | FileCheck %s
 
 ; CHECK: entry:
 ; CHECK-NEXT: %data = load ptr
@@ -7,25 +7,22 @@
 ; CHECK-NOT: %again
 ; CHECK: sometimes:
 ; CHECK-NEXT: %guarded = load ptr
-; CHECK-NEXT: store double %seen, ptr %guarded, align 8, !tbaa ![[TAG:[0-9]+]]
-; CHECK: ![[TAG]] = !{![[TYPE:[0-9]+]],
-; CHECK-NEXT: ![[TYPE]] = !{!"hidden"
 define void @members(ptr %this, ptr %maybe, ptr %real, i64 %n) {
 entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %latch ]
-  %data = load ptr, ptr %this, !tbaa !3
-  %seen = load double, ptr %real, !tbaa !4
-  store double 1.0, ptr %data, !tbaa !4
-  %again = load ptr, ptr %this, !tbaa !3
+  %data = load ptr, ptr %this, !tbaa !2
+  %seen = load double, ptr %real
+  store double 1.0, ptr %data
+  %again = load ptr, ptr %this, !tbaa !2
   %element = getelementptr double, ptr %again, i64 %i
-  store double %seen, ptr %element, !tbaa !4
+  store double %seen, ptr %element
   %isNull = icmp eq ptr %maybe, null
   br i1 %isNull, label %latch, label %sometimes
 sometimes:
-  %guarded = load ptr, ptr %maybe, !tbaa !3
-  store double %seen, ptr %guarded, !tbaa !4
+  %guarded = load ptr, ptr %maybe, !tbaa !2
+  store double %seen, ptr %guarded
   br label %latch
 latch:
   %next = add i64 %i, 1
@@ -35,8 +32,6 @@ exit:
   ret void
 }
 
-!0 = !{!"omp_simt.effective_types"}
-!1 = !{!"pointer", !0, i64 0}
-!2 = !{!"double", !0, i64 0}
-!3 = !{!1, !1, i64 0}
-!4 = !{!2, !2, i64 0}
+!0 = !{!"omp_simt"}
+!1 = !{!"omp_simt.initial", !0, i64 0}
+!2 = !{!1, !1, i64 0}

@@ -31,6 +31,7 @@ inline constexpr StringLiteral kShortAttr = "omp_simt.short";
 inline constexpr StringLiteral kOneLaneAttr = "omp_simt.one_lane";
 inline constexpr StringLiteral kNameAttr = "omp_simt.name";
 inline constexpr StringLiteral kFreshAttr = "omp_simt.fresh";
+inline constexpr StringLiteral kInitialAttr = "omp_simt.initial";
 inline constexpr StringLiteral kVersionOfAttr = "omp_simt.version_of";
 inline constexpr StringLiteral kPerLaneAttr = "omp_simt.per_lane";
 

@@ -74,6 +74,7 @@ def Simt_Dialect : Dialect {
     | `omp_simt.short` | `omp_simt.for` | It has few iterations, so a single lane's loop is not worth unrolling. |
     | `omp_simt.version_of = @K` | kernel | It is a copy of K for another width, with its own iterations. A launch of K runs it first. |
     | `omp_simt.per_lane` | `llvm.alloca` | Each lane has a copy, and reads only what it has written there. |
+    | `omp_simt.initial` | `llvm.load` | It gives what memory held at the launch, though a later store may overwrite that. |
     | `omp_simt.fresh` | `llvm.alloca`, `omp_simt.stack_alloc` | It needs new memory each time that it runs, although its size is constant. |
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];

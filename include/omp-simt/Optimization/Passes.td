@@ -61,7 +61,8 @@ def MarkAliasesPass : Simt_Pass<"mark-aliases", "Flat", "Placed"> {
   let description = [{
     Gives each access the alias scopes that follow from `omp_simt.memory` and
     `llvm.noalias`, also through descriptors and their copies. Read-only loads and
-    tiles rest on these.
+    tiles rest on these. A load of C that can see no store of its kernel becomes
+    `omp_simt.initial`.
   }];
 }
 

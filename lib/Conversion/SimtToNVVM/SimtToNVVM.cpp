@@ -1,6 +1,8 @@
 // Converts the omp_simt dialect to NVVM.
 
+#include "Analysis/MemoryObject.h"
 #include "Lowerings.h"
+#include "Support/InitialTag.h"
 #include "Support/Stage.h"
 #include "omp-simt/Conversion/Passes.h"
 
@@ -89,6 +91,22 @@ static LogicalResult checkTarget(const ModuleContext &context) {
          << nvidia.toAttribute(context.module->getContext());
 }
 
+/// LLVM would take C's types to let a store pass earlier accesses.
+static void dropEffectiveTypes(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  auto root =
+      LLVM::TBAARootAttr::get(context, StringAttr::get(context, "omp_simt"));
+  auto type = LLVM::TBAATypeDescriptorAttr::get(
+      context, ::omp_simt::kInitialType, LLVM::TBAAMemberAttr::get(root, 0));
+  auto initial = ArrayAttr::get(context, LLVM::TBAATagAttr::get(type, type, 0));
+  module.walk([&](LLVM::AliasAnalysisOpInterface op) {
+    if (op->removeDiscardableAttr(kInitialAttr))
+      op.setTBAATags(initial);
+    else if (isEffectiveType(getTypeTag(op)))
+      op.setTBAATags(nullptr);
+  });
+}
+
 namespace {
 
 struct ConvertSimtToNVVM
@@ -111,6 +129,7 @@ struct ConvertSimtToNVVM
           !function->hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName()))
         kernels.push_back(function);
     }
+    dropEffectiveTypes(getOperation());
     llvm::for_each(kernels, nvvm::lowerWorkspace);
     nvvm::expandPartialBarriers(calls, context);
     if (failed(lowerOps(context)))

@@ -348,7 +348,6 @@ void Versioner::run() {
   main.teams.getThreadLimitMutable().clear();
   main.loop.setRoundRobin(true);
   bool varies = false;
-  size_t ofRows = invariants.perishable.size();
   for (ForOp loop : loops) {
     Value own = hoist(loop);
     varies |= !own;
@@ -372,7 +371,7 @@ void Versioner::run() {
   for (LLVM::LoadOp load : invariants.perishable)
     load.setInvariant(true);
   if (!slice) {
-    if (invariants.perishable.size() > ofRows)
+    if (invariants.hasSkippedSingle)
       length = emit.select(emit.ult(emit.i64(1), rows), length,
                            emit.i64(kUnknownLength));
     return splitByLength(rows, length, chooseLimits(subscripts));

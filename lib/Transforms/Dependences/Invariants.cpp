@@ -10,6 +10,9 @@ using namespace mlir::omp_simt;
 
 using Kind = Symbol::Kind;
 
+/// Each is tested before the region.
+static constexpr size_t kMaxAlternatives = 16;
+
 Invariants::Invariants(Subscripts &subscripts) : subscripts(subscripts) {
   bool mayHaveEnded = false;
   subscripts.scope->walk([&](Operation *op) {
@@ -36,73 +39,100 @@ bool Invariants::isReadable(const Symbol &load) const {
   return *offset + layout.getTypeSize(load.value.getType()) <= size;
 }
 
-static bool isSharedByThreads(Operation *op) {
-  auto loop = dyn_cast<ForOp>(op);
-  return loop && loop.isSharedBy(Workers::Teams | Workers::Threads);
+static bool isDivision(Operation *op) {
+  return isa<LLVM::SDivOp, LLVM::UDivOp, LLVM::SRemOp, LLVM::URemOp>(op);
 }
 
-std::optional<Invariants::Guards> Invariants::findGuards(Operation *op,
-                                                         bool isPerishable) {
-  if (late.contains(op))
-    return std::nullopt;
-  Guards found;
+/// The guards of a symbol must cover all its ops, not only those seen so far.
+void Invariants::evaluateAll() {
+  if (std::exchange(hasEvaluatedAll, true))
+    return;
+  subscripts.scope->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!(isa<LLVM::LoadOp>(op) || isDivision(op)) ||
+        !isa<IntegerType, LLVM::LLVMPointerType>(op->getResult(0).getType()))
+      return;
+    if (auto number = subscripts.evaluate(op->getResult(0)).asSymbol())
+      skipsSingle |= allowsPerishable && subscripts[*number].isPerishable &&
+                     subscripts[*number].isInvariant;
+  });
+}
+
+Invariants::Guards Invariants::findGuards(Operation *op) {
+  Guards found{.areEnough = !late.contains(op)};
   for (Block *block = op->getBlock();
        block != &subscripts.scope->getRegion(0).front();) {
-    if (block->isEntryBlock()) {
+    DominanceInfoNode *node =
+        block->isEntryBlock() ? nullptr : dominance.getNode(block);
+    if (!node) {
       Operation *parent = block->getParentOp();
-      if (auto around = dyn_cast<ForOp>(parent))
-        found.push_back(subscripts.evaluateUnsigned(around.getTrips()) -
-                        (isPerishable && isSharedByThreads(around) ? 2 : 1));
-      else if (!isa<ParallelOp, SimdOp>(parent))
-        return std::nullopt;
+      auto around = dyn_cast<ForOp>(parent);
+      found.areEnough &=
+          block->isEntryBlock() && isa<ForOp, ParallelOp, SimdOp>(parent);
+      if (parent == subscripts.scope)
+        break;
+      if (around)
+        found.all.insert(subscripts.evaluateUnsigned(around.getTrips()) - 1 -
+                         (skipsSingle && around.isSharedBy(Workers::Teams |
+                                                           Workers::Threads)));
       block = parent->getBlock();
       continue;
     }
-    DominanceInfoNode *node = dominance.getNode(block);
-    if (!node)
-      return std::nullopt;
     Block *above = node->getIDom()->getBlock();
     if (!postDominance.postDominates(block, above)) {
-      const Symbol *counter = subscripts.getCounterOfBody(block);
-      if (!counter)
-        return std::nullopt;
-      found.push_back(*counter->last);
+      if (const Symbol *counter = subscripts.getCounterOfBody(block))
+        found.all.insert(*counter->last);
+      else
+        found.areEnough = false;
     }
     block = above;
   }
-  llvm::erase_if(found, [](auto &guard) { return guard.asConstant() >= 0; });
+  std::erase_if(found.all, [](auto &guard) { return guard.asConstant() >= 0; });
   return found;
 }
 
-std::optional<Invariants::Guards> Invariants::findGuards(const Symbol &symbol) {
-  Operation *op = symbol.value.getDefiningOp();
+std::optional<Invariants::Alternatives>
+Invariants::findAlternatives(const Symbol &symbol) {
   if (symbol.isPerishable && !allowsPerishable)
     return std::nullopt;
-  if (symbol.kind == Kind::Loaded)
-    return isReadable(symbol) && !symbol.isPerishable
-               ? Guards()
-               : findGuards(op, symbol.isPerishable);
-  if (symbol.kind == Kind::Computed &&
-      isa<LLVM::SDivOp, LLVM::UDivOp, LLVM::SRemOp, LLVM::URemOp>(op) &&
-      !(symbol.operands[1].asConstant() > 0))
-    return findGuards(op, symbol.isPerishable);
-  return Guards();
+  bool isSafe = symbol.kind == Kind::Loaded
+                    ? isReadable(symbol) && !symbol.isPerishable
+                    : symbol.kind != Kind::Computed ||
+                          !isDivision(symbol.value.getDefiningOp()) ||
+                          symbol.operands[1].asConstant() > 0;
+  if (isSafe)
+    return Alternatives{Guards()};
+  evaluateAll();
+  Alternatives all, needed;
+  for (Value value : llvm::to_vector(symbol.values))
+    all.push_back(findGuards(value.getDefiningOp()));
+  // The weakest come first.
+  llvm::sort(all, [](const Guards &lhs, const Guards &rhs) {
+    return std::forward_as_tuple(lhs.all.size(), !lhs.areEnough, lhs.all) <
+           std::forward_as_tuple(rhs.all.size(), !rhs.areEnough, rhs.all);
+  });
+  for (const Guards &own : all) {
+    if (llvm::any_of(needed, [&](const Guards &weaker) {
+          return std::ranges::includes(own.all, weaker.all, std::less<>());
+        }))
+      continue;
+    if (!own.areEnough || needed.size() == kMaxAlternatives ||
+        !llvm::all_of(own.all, [&](auto &guard) { return canEmit(guard); }))
+      return std::nullopt;
+    needed.push_back(own);
+  }
+  return needed;
 }
 
 bool Invariants::canEmit(unsigned number) {
   if (auto [known, isNew] = guards.try_emplace(number); !isNew)
     return known->second.has_value();
   const Symbol &symbol = subscripts[number];
-  auto canEmitAll = [&](ArrayRef<Polynomial> polynomials) {
-    return llvm::all_of(polynomials, [&](auto &p) { return canEmit(p); });
-  };
-  if (!symbol.isInvariant || !canEmitAll(symbol.operands))
+  if (!symbol.isInvariant ||
+      !llvm::all_of(symbol.operands, [&](auto &p) { return canEmit(p); }))
     return false;
-  std::optional<Guards> found = findGuards(symbol);
-  if (!found || !canEmitAll(*found))
-    return false;
+  std::optional<Alternatives> found = findAlternatives(symbol);
   guards[number] = found;
-  return true;
+  return found.has_value();
 }
 
 bool Invariants::canEmit(const Polynomial &polynomial) {
@@ -156,17 +186,23 @@ Value Invariants::emitSymbol(Emitter &emit, unsigned number) {
     return {symbol.kind == Kind::Trips ? emit.widen(result) : result};
   };
   Value runs;
-  for (const Polynomial &guard : Guards(*guards[number])) {
-    Value holds = emit.compare(LLVM::ICmpPredicate::sge,
-                               this->emit(emit, guard), emit.i64(0));
-    runs = runs ? emit.bitAnd(runs, holds) : holds;
+  for (const Guards &each : Alternatives(*guards[number])) {
+    Value all;
+    for (const Polynomial &guard : each.all) {
+      Value holds = emit.compare(LLVM::ICmpPredicate::sge,
+                                 this->emit(emit, guard), emit.i64(0));
+      // The bound of a loop that is not reached may be anything.
+      holds = emit.make<LLVM::FreezeOp>(holds);
+      all = all ? emit.bitAnd(all, holds) : holds;
+    }
+    runs = runs ? emit.bitOr(runs, all) : all;
   }
+  hasSkippedSingle |= runs && skipsSingle;
   auto skip = [&] {
     return Values{emit.make<LLVM::ZeroOp>(symbol.value.getType())};
   };
   Value result =
-      runs ? emit.ifElse(emit.make<LLVM::FreezeOp>(runs), compute, skip).front()
-           : compute().front();
+      runs ? emit.ifElse(runs, compute, skip).front() : compute().front();
   return symbols[number] = result;
 }
 
