@@ -160,7 +160,22 @@ static void byValue() {
   EXPECT(results[0] == 15 && results[3] == 24);
 }
 
+struct Tally {
+  void inTasks(int n) {
+#pragma omp target parallel num_threads(2) map(total)
+#pragma omp single
+#pragma omp taskgroup task_reduction(+ : total)
+    for (int i = 0; i < n; i++)
+#pragma omp task in_reduction(+ : total)
+      total += i;
+  }
+  int total = 3;
+};
+
 int main() {
+  Tally tally;
+  tally.inTasks(5);
+  EXPECT(tally.total == 13);
   byValue();
   copies();
   objects();

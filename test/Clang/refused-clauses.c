@@ -3,6 +3,7 @@
 // RUN: not simt-clang -fopenmp-version=60 -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: not simt-clang -DTURNS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TURNS
 // RUN: not simt-clang -DCRASH -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CRASH
+// RUN: not simt-clang++ -x c++ -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
 // RUN: not simt-clang -DTASK -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TASK
 
 #ifdef TASK
@@ -32,6 +33,17 @@ void conditional(int x, int sum) {
     x = i;
 #pragma omp cancel for
   }
+}
+#elif defined(__cplusplus)
+struct Object {
+  void use();
+  int member;
+};
+
+void Object::use() {
+  // MEMBER: :[[@LINE+1]]:29: error: on a target, 'default' cannot make a member private; name 'member'
+#pragma omp target parallel default(firstprivate)
+  member++;
 }
 #elif defined(CRASH)
 int own;

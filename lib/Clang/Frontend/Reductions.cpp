@@ -190,6 +190,10 @@ void Construct::readReductions() {
   // A task uses the variable itself, but its lanes cannot.
   if (has(OMPD_simd) && has(OMPD_taskloop))
     readReductionClauses<OMPInReductionClause>();
+  // These declare the names by which the body reaches members.
+  for (OMPClause *clause : directive->clauses())
+    if (isa<OMPInReductionClause, OMPTaskReductionClause>(clause))
+      useClause(clause);
 }
 
 void Construct::addConditional(VarDecl *variable) {
