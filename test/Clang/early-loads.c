@@ -3,6 +3,7 @@
 // otherwise.
 
 // RUN: %run-c %s --lanes=0,32 --prints='^ok$'
+// RUN: simt-clang -O2 --remarks %s -o %t 2>&1 | FileCheck %s
 
 #include "Inputs/expect.h"
 
@@ -74,6 +75,25 @@ static void forTest(struct Outer *s, float *from, int n, int none, int some) {
   EXPECT(takeSum() == some * (n - 1));
 }
 
+/// Without iterations of the inner loop, the test lacks the pointer, and must
+/// fail.
+static void onlySometimes(struct Inner *inner, float *from, int n, int some) {
+#pragma omp target
+  for (int j = 0; j < n; j++)
+    out[j] = 1;
+  // CHECK: early-loads.c:[[@LINE+1]]:1: remark: simd loop tests at run time
+#pragma omp target simd
+  for (int j = 0; j < n; j++) {
+    float x = 0;
+    for (int t = 0; t < some; t++)
+      x += inner->out[j + 1];
+    if (j % 8 != 7)
+      x += inner->out[j + 1];
+    from[j] = x;
+  }
+  EXPECT(takeSum() == some * (n - 1) + n - 1 - n / 8);
+}
+
 static void neverRead(struct Inner *inner, float *to, const int *restrict count,
                       int rows, int last) {
 #pragma omp target teams distribute parallel for
@@ -93,6 +113,7 @@ int main(int argc, char **argv) {
   for (int rows = 0; rows < 4; rows += argc) {
     forWidth(&outer, out, rows, argc - 1);
     forTest(&outer, out, 100, argc - 1, rows);
+    onlySometimes(&inner, out, 100, rows);
     neverRead(&inner, out, NULL, rows, 3 + argc);
   }
   return finish();

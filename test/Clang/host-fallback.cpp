@@ -115,6 +115,53 @@ static void sharedScalars() {
   EXPECT(filled == 192 && next == 0 && cursor == slots[2] && sum == 420);
 }
 
+static void privateByDefault() {
+  int own = 3, seen[2][4];
+#pragma omp target parallel num_threads(4) default(private) shared(seen)
+  {
+    own = omp_get_thread_num();
+#pragma omp barrier
+    seen[0][omp_get_thread_num()] = own;
+  }
+#pragma omp target parallel num_threads(4) default(firstprivate) shared(seen)
+  {
+#pragma omp critical
+    own += omp_get_thread_num();
+    seen[1][omp_get_thread_num()] = own;
+  }
+  for (int thread = 0; thread < 4; thread++)
+    EXPECT(seen[0][thread] == thread && seen[1][thread] == 3 + thread);
+}
+
+int step;
+
+/// A region has the value that a global had when its task was made.
+static void deferredGlobal() {
+  int seen[3], isChanged = 0;
+  step = 10;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  {
+#pragma omp task depend(out : isChanged)
+    for (int flag = 0; !flag;)
+#pragma omp atomic read
+      flag = isChanged;
+#pragma omp target map(from : seen[0]) nowait depend(in : isChanged)
+    seen[0] = step;
+#pragma omp target map(from : seen[1])                                         \
+    nowait depend(in : isChanged) if (false) firstprivate(step)
+    seen[1] = step++;
+#pragma omp target parallel num_threads(2) map(from : seen[2]) nowait depend(  \
+        in : isChanged)
+#pragma omp critical
+    seen[2] = ++step - omp_get_num_threads();
+    step = 99;
+#pragma omp atomic write
+    isChanged = 1;
+  }
+  EXPECT(seen[0] == 10 && seen[1] == 10 && seen[2] == 10 && step == 99);
+}
+
 static void orderedThreads() {
   int order[200], count = 0, wrong = 0;
 #pragma omp target parallel for simd ordered num_threads(4)                    \
@@ -129,6 +176,8 @@ static void orderedThreads() {
 
 int main(int argc, char **argv) {
   sharedScalars();
+  privateByDefault();
+  deferredGlobal();
   orderedThreads();
   deferredInTasks();
   tasks(49 + argc);

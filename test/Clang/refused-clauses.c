@@ -4,6 +4,8 @@
 // RUN: not simt-clang -DTURNS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TURNS
 // RUN: not simt-clang -DCRASH -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CRASH
 // RUN: not simt-clang++ -x c++ -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
+// RUN: not simt-clang -DARRAY -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ARRAY
+// RUN: not simt-clang -DWIDE -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=WIDE
 // RUN: not simt-clang -DTASK -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TASK
 
 #ifdef TASK
@@ -41,9 +43,23 @@ struct Object {
 };
 
 void Object::use() {
-  // MEMBER: :[[@LINE+1]]:29: error: on a target, 'default' cannot make a member private; name 'member'
+  // MEMBER: :[[@LINE+2]]:3: error: on a target, Clang's 'default' would not make this private; name 'member'
 #pragma omp target parallel default(firstprivate)
   member++;
+}
+#elif defined(ARRAY)
+void array(void) {
+  int each[2];
+#pragma omp target parallel default(private)
+  // ARRAY: :[[@LINE+1]]:3: error: {{.*}} would not make this private; name 'each'
+  each[0] = 1;
+}
+#elif defined(WIDE)
+void wide(double _Complex sum) {
+#pragma omp target parallel
+#pragma omp critical
+  // WIDE: :[[@LINE+1]]:3: error: {{.*}} would not let the threads share this; name 'sum'
+  sum += 1;
 }
 #elif defined(CRASH)
 int own;

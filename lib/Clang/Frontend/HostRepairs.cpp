@@ -60,19 +60,6 @@ static void checkForCrashes(ASTContext &context,
                       "'; put it on a 'parallel' of its own");
   if (!isOpenMPTargetExecutionDirective(kind))
     return;
-  if (const auto *sharing = directive->getSingleClause<OMPDefaultClause>();
-      sharing && llvm::is_contained({llvm::omp::OMP_DEFAULT_private,
-                                     llvm::omp::OMP_DEFAULT_firstprivate},
-                                    sharing->getDefaultKind()))
-    for (const auto *clause :
-         directive->getClausesOfKind<OMPFirstprivateClause>())
-      for (const VarDecl *item : getItems(clause))
-        if (clause->isImplicit() && isa<OMPCapturedExprDecl>(item) &&
-            !item->getName().starts_with('.'))
-          reportError(
-              context, sharing->getBeginLoc(),
-              "on a target, 'default' cannot make a member private; name '" +
-                  item->getName() + "' in a clause");
   forEachNode(directive->getRawStmt(), [&](Stmt *node) {
     if (auto *inner = dyn_cast<OMPExecutableDirective>(node))
       for (const auto *clause : inner->getClausesOfKind<OMPCopyinClause>())
@@ -154,7 +141,7 @@ class HostRepairer : public DefinitionConsumer {
     else if (maps)
       replaceMapClauses(*make, *mappers, directive);
     if (isTarget)
-      shareTargetScalars(make->context, directive);
+      repairTargetScalars(*make, directive);
   }
 
   std::optional<Builder> make;

@@ -21,7 +21,7 @@ void replaceMapClauses(Builder &make, Mappers &mappers,
                        OMPExecutableDirective *directive);
 
 /// It comes after `replaceMapClauses`.
-void shareTargetScalars(ASTContext &context, OMPExecutableDirective *directive);
+void repairTargetScalars(Builder &make, OMPExecutableDirective *directive);
 
 /// Applies these to each directive, and refuses what Clang would get wrong.
 std::unique_ptr<ASTConsumer> createHostRepairer();

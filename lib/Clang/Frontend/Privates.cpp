@@ -52,9 +52,8 @@ Stmt *Construct::assign(Expr *to, Expr *from, QualType type,
 void Construct::readFirstprivate(const OMPFirstprivateClause *clause) {
   // Those that Sema adds to a target are for the target alone. It also adds
   // some to `parallel masked taskloop`, whose `parallel` makes them shared.
-  const auto *defaults = directive->getSingleClause<OMPDefaultClause>();
   if (clause->isImplicit() && (has(OMPD_target) || has(OMPD_parallel)) &&
-      (!defaults || defaults->getDefaultKind() != OMP_DEFAULT_firstprivate))
+      !isPrivateByDefault(directive))
     return;
   useClause(clause);
   for (auto [item, copy, initial] : llvm::zip(

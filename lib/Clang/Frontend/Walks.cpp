@@ -51,6 +51,13 @@ bool omp_simt::isOutlined(Stmt *node) {
          isOpenMPTeamsDirective(kind) || isOpenMPTargetExecutionDirective(kind);
 }
 
+bool omp_simt::isPrivateByDefault(const OMPExecutableDirective *directive) {
+  const auto *clause = directive->getSingleClause<OMPDefaultClause>();
+  return clause &&
+         (clause->getDefaultKind() == llvm::omp::OMP_DEFAULT_private ||
+          clause->getDefaultKind() == llvm::omp::OMP_DEFAULT_firstprivate);
+}
+
 OMPChildren *&omp_simt::getStorage(OMPExecutableDirective *directive) {
   struct Directive : OMPExecutableDirective {
     using OMPExecutableDirective::Data;

@@ -33,6 +33,9 @@ void forEachNode(Stmt *root, llvm::function_ref<bool(Stmt *)> visit);
 /// host.
 bool isOutlined(Stmt *node);
 
+/// Whether it has `default(private)` or `default(firstprivate)`.
+bool isPrivateByDefault(const OMPExecutableDirective *directive);
+
 /// The clauses of `directive`, its body, and Sema's expressions for it.
 OMPChildren *&getStorage(OMPExecutableDirective *directive);
 

@@ -155,11 +155,10 @@ bool DependenceTest::isStride(const Polynomial &polynomial) const {
 }
 
 bool DependenceTest::canCheck(const DistanceCheck &check) {
-  auto canEmit = [&](const Polynomial &p) { return invariants.canEmit(p); };
-  return canEmit(check.distances.start) &&
-         llvm::all_of(check.moduli, canEmit) &&
+  auto canTry = [&](const Polynomial &p) { return invariants.canTry(p); };
+  return canTry(check.distances.start) && llvm::all_of(check.moduli, canTry) &&
          llvm::all_of(check.distances.terms, [&](const Distances::Term &term) {
-           return canEmit(term.step) && canEmit(term.last);
+           return canTry(term.step) && canTry(term.last);
          });
 }
 

@@ -90,19 +90,26 @@ Invariants::Guards Invariants::findGuards(Operation *op) {
   return found;
 }
 
-std::optional<Invariants::Alternatives>
-Invariants::findAlternatives(const Symbol &symbol) {
-  if (symbol.isPerishable && !allowsPerishable)
+std::optional<Invariants::Plan> Invariants::makePlan(const Symbol &symbol) {
+  auto canTryAll = [&](const auto &polynomials) {
+    return llvm::all_of(polynomials, [&](auto &p) { return canTry(p); });
+  };
+  auto hasDoubtful = [&](const auto &polynomials) {
+    return !llvm::all_of(polynomials, [&](auto &p) { return canEmit(p); });
+  };
+  if (!symbol.isInvariant || (symbol.isPerishable && !allowsPerishable) ||
+      !canTryAll(symbol.operands))
     return std::nullopt;
+  Plan plan{.isDoubtful = hasDoubtful(symbol.operands)};
   bool isSafe = symbol.kind == Kind::Loaded
                     ? isReadable(symbol) && !symbol.isPerishable
                     : symbol.kind != Kind::Computed ||
                           !isDivision(symbol.value.getDefiningOp()) ||
                           symbol.operands[1].asConstant() > 0;
   if (isSafe)
-    return Alternatives{Guards()};
+    return plan;
   evaluateAll();
-  Alternatives all, needed;
+  SmallVector<Guards> all;
   for (Value value : llvm::to_vector(symbol.values))
     all.push_back(findGuards(value.getDefiningOp()));
   // The weakest come first.
@@ -111,33 +118,36 @@ Invariants::findAlternatives(const Symbol &symbol) {
            std::forward_as_tuple(rhs.all.size(), !rhs.areEnough, rhs.all);
   });
   for (const Guards &own : all) {
-    if (llvm::any_of(needed, [&](const Guards &weaker) {
+    if (llvm::any_of(plan.alternatives, [&](const Guards &weaker) {
           return std::ranges::includes(own.all, weaker.all, std::less<>());
         }))
       continue;
-    if (!own.areEnough || needed.size() == kMaxAlternatives ||
-        !llvm::all_of(own.all, [&](auto &guard) { return canEmit(guard); }))
-      return std::nullopt;
-    needed.push_back(own);
+    if (own.areEnough && plan.alternatives.size() < kMaxAlternatives &&
+        canTryAll(own.all)) {
+      plan.alternatives.push_back(own);
+      plan.isDoubtful |= hasDoubtful(own.all);
+    } else {
+      plan.hasOtherUse = plan.isDoubtful = true;
+    }
   }
-  return needed;
+  return plan.alternatives.empty() ? std::nullopt : std::optional(plan);
 }
 
-bool Invariants::canEmit(unsigned number) {
-  if (auto [known, isNew] = guards.try_emplace(number); !isNew)
-    return known->second.has_value();
-  const Symbol &symbol = subscripts[number];
-  if (!symbol.isInvariant ||
-      !llvm::all_of(symbol.operands, [&](auto &p) { return canEmit(p); }))
-    return false;
-  std::optional<Alternatives> found = findAlternatives(symbol);
-  guards[number] = found;
-  return found.has_value();
+bool Invariants::canTry(unsigned number) {
+  auto [entry, isNew] = plans.try_emplace(number);
+  if (isNew)
+    entry->second = makePlan(subscripts[number]);
+  return entry->second.has_value();
+}
+
+bool Invariants::canTry(const Polynomial &polynomial) {
+  return polynomial.allSymbols([&](unsigned symbol) { return canTry(symbol); });
 }
 
 bool Invariants::canEmit(const Polynomial &polynomial) {
-  return polynomial.allSymbols(
-      [&](unsigned symbol) { return canEmit(symbol); });
+  return polynomial.allSymbols([&](unsigned symbol) {
+    return canTry(symbol) && !plans[symbol]->isDoubtful;
+  });
 }
 
 Value Invariants::emitAs(Emitter &emit, const Polynomial &polynomial,
@@ -186,7 +196,8 @@ Value Invariants::emitSymbol(Emitter &emit, unsigned number) {
     return {symbol.kind == Kind::Trips ? emit.widen(result) : result};
   };
   Value runs;
-  for (const Guards &each : Alternatives(*guards[number])) {
+  const Plan &plan = *plans[number];
+  for (const Guards &each : plan.alternatives) {
     Value all;
     for (const Polynomial &guard : each.all) {
       Value holds = emit.compare(LLVM::ICmpPredicate::sge,
@@ -198,6 +209,10 @@ Value Invariants::emitSymbol(Emitter &emit, unsigned number) {
     runs = runs ? emit.bitOr(runs, all) : all;
   }
   hasSkippedSingle |= runs && skipsSingle;
+  if (plan.isDoubtful && areKnown && !plan.alternatives.empty())
+    runs = runs ? emit.bitAnd(runs, areKnown) : areKnown;
+  if (plan.hasOtherUse && runs)
+    areKnown = runs;
   auto skip = [&] {
     return Values{emit.make<LLVM::ZeroOp>(symbol.value.getType())};
   };

@@ -22,9 +22,14 @@ public:
 
   /// Whether that is safe, even where the loop itself would not get there.
   bool canEmit(const Polynomial &polynomial);
+  /// The same for a value that is only right if `areKnown`: one of its uses has
+  /// a condition that cannot be told before the region.
+  bool canTry(const Polynomial &polynomial);
   /// As a 64-bit integer. Each call must be dominated by those before.
   Value emit(Emitter &emit, const Polynomial &polynomial);
 
+  /// For the values that have been emitted. Null if they always are.
+  Value areKnown;
   /// The perishable loads that have been emitted.
   SmallVector<LLVM::LoadOp> perishable;
   /// Whether a value that has been emitted is zero for such a single iteration.
@@ -37,13 +42,17 @@ private:
     /// It then does run.
     bool areEnough = true;
   };
-  /// A symbol is needed if one of these holds, and is then safe to compute.
-  using Alternatives = SmallVector<Guards, 1>;
+  struct Plan {
+    /// It is computed if one of these holds, or if there are none.
+    SmallVector<Guards, 1> alternatives;
+    /// It may be needed without that; or so may one that it is computed from.
+    bool hasOtherUse = false, isDoubtful = false;
+  };
   void evaluateAll();
-  std::optional<Alternatives> findAlternatives(const Symbol &symbol);
+  std::optional<Plan> makePlan(const Symbol &symbol);
   Guards findGuards(Operation *op);
   bool isReadable(const Symbol &load) const;
-  bool canEmit(unsigned symbol);
+  bool canTry(unsigned symbol);
   Value emitSymbol(Emitter &emit, unsigned number);
   Value emitAs(Emitter &emit, const Polynomial &polynomial, Type type);
 
@@ -53,7 +62,7 @@ private:
   PostDominanceInfo postDominance;
   /// The ops that follow one that may end the kernel.
   DenseSet<Operation *> late;
-  DenseMap<unsigned, std::optional<Alternatives>> guards;
+  std::map<unsigned, std::optional<Plan>> plans;
   DenseMap<unsigned, Value> symbols;
   std::map<Polynomial, Value> sums;
 };

@@ -127,7 +127,7 @@ Value mlir::omp_simt::emitChecks(Emitter &emit, const Conditions &conditions,
     all = emit.bitAnd(all, emit.bitOr(emit.ult(lhs.high, rhs.low),
                                       emit.ult(rhs.high, lhs.low)));
   }
-  return all;
+  return invariants.areKnown ? emit.bitAnd(all, invariants.areKnown) : all;
 }
 
 void mlir::omp_simt::chooseBetween(Value condition, Operation *op,
