@@ -116,7 +116,7 @@ static void sharedScalars() {
 }
 
 static void privateByDefault() {
-  int own = 3, seen[2][4];
+  int own = 3, seen[2][4], onlyRead[] = {0, 1, 2, 3};
 #pragma omp target parallel num_threads(4) default(private) shared(seen)
   {
     own = omp_get_thread_num();
@@ -126,7 +126,7 @@ static void privateByDefault() {
 #pragma omp target parallel num_threads(4) default(firstprivate) shared(seen)
   {
 #pragma omp critical
-    own += omp_get_thread_num();
+    own += onlyRead[omp_get_thread_num()];
     seen[1][omp_get_thread_num()] = own;
   }
   for (int thread = 0; thread < 4; thread++)

@@ -25,6 +25,16 @@ static Expr *getAssigned(Stmt *node) {
                                                   : nullptr;
 }
 
+/// What `part` is an element or a member of, through no pointer.
+static Expr *getWhole(Expr *part) {
+  part = part->IgnoreParens();
+  if (auto *member = dyn_cast<MemberExpr>(part); member && !member->isArrow())
+    return getWhole(member->getBase());
+  auto *element = dyn_cast<ArraySubscriptExpr>(part);
+  Expr *array = element ? element->getBase()->IgnoreParenImpCasts() : nullptr;
+  return array && array->getType()->isArrayType() ? getWhole(array) : part;
+}
+
 namespace {
 
 struct Uses {
@@ -50,10 +60,10 @@ Uses::Uses(Stmt *body) {
       exchanged.insert(getVariable(atomic->getX()));
     if (auto *read = dyn_cast<ImplicitCastExpr>(node);
         read && read->getCastKind() == CK_LValueToRValue)
-      plain.insert(read->getSubExpr()->IgnoreParens());
+      plain.insert(getWhole(read->getSubExpr()));
     if (Expr *target = getAssigned(node)) {
-      plain.insert(target->IgnoreParens());
-      assigned.insert(getVariable(target));
+      plain.insert(getWhole(target));
+      assigned.insert(getVariable(getWhole(target)));
     }
     if (auto *name = dyn_cast<DeclRefExpr>(node); name && !plain.contains(name))
       escaping.insert(getVariable(name));
@@ -101,9 +111,9 @@ static void shareScalars(ASTContext &context,
     if (privates.contains(item) || variable->getName().starts_with('.'))
       return;
     if (isPrivateByDefault(directive) && !named.contains(item)) {
-      if (implicit.contains(item)
-              ? isa<OMPCapturedExprDecl>(variable)
-              : !isCopied || uses.assigned.contains(variable))
+      if (implicit.contains(item) ? isa<OMPCapturedExprDecl>(variable)
+                                  : uses.assigned.contains(variable) ||
+                                        uses.escaping.contains(variable))
         refuse(capture,
                "on a target, Clang's 'default' would not make this private");
     } else if (!isCopied) {
