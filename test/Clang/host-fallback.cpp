@@ -115,6 +115,27 @@ static void sharedScalars() {
   EXPECT(filled == 192 && next == 0 && cursor == slots[2] && sum == 420);
 }
 
+static void hold(omp_lock_t *lock, bool starts) {
+  starts ? omp_set_lock(lock) : omp_unset_lock(lock);
+}
+
+static void lockInCallee() {
+  int next = 0, slots[64] = {};
+  omp_lock_t lock[1];
+#pragma omp target data map(alloc : lock)
+  {
+#pragma omp target
+    omp_init_lock(lock);
+#pragma omp target parallel for num_threads(4)
+    for (int i = 0; i < 64; i++) {
+      hold(lock, true);
+      slots[next++] = 1;
+      hold(lock, false);
+    }
+  }
+  EXPECT(slots[63] == 1);
+}
+
 static void privateByDefault() {
   int own = 3, seen[2][4], onlyRead[] = {0, 1, 2, 3};
 #pragma omp target parallel num_threads(4) default(private) shared(seen)
@@ -176,6 +197,7 @@ static void orderedThreads() {
 
 int main(int argc, char **argv) {
   sharedScalars();
+  lockInCallee();
   privateByDefault();
   deferredGlobal();
   orderedThreads();

@@ -6,6 +6,7 @@
 // RUN: not simt-clang++ -x c++ -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
 // RUN: not simt-clang -DARRAY -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ARRAY
 // RUN: not simt-clang -DWIDE -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=WIDE
+// RUN: not simt-clang -DADDRESS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ADDRESS
 // RUN: not simt-clang -DTASK -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TASK
 
 #ifdef TASK
@@ -60,6 +61,17 @@ void wide(double _Complex sum) {
 #pragma omp critical
   // WIDE: :[[@LINE+1]]:3: error: {{.*}} would not let the threads share this; name 'sum'
   sum += 1;
+}
+#elif defined(ADDRESS)
+void look(const __int128 *), change(__int128 *);
+
+void address(__int128 fixed, __int128 sum) {
+#pragma omp target parallel
+  {
+    look(&fixed);
+    // ADDRESS: :[[@LINE+1]]:13: error: {{.*}} would not let the threads share this; name 'sum'
+    change(&sum);
+  }
 }
 #elif defined(CRASH)
 int own;

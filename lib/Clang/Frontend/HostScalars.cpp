@@ -6,15 +6,30 @@
 using namespace omp_simt;
 using namespace llvm::omp;
 
-static bool synchronizes(Stmt *node) {
-  auto *call = dyn_cast<CallExpr>(node);
-  FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  if (callee && callee->getIdentifier())
-    return callee->getName().starts_with("omp_") &&
-           callee->getName().ends_with("_lock");
-  return isa<OMPExecutableDirective>(node) &&
-         !isa<OMPAtomicDirective, OMPSimdDirective, OMPGenericLoopDirective>(
-             node);
+/// Whether threads may wait for each other in `body`, or in what it calls.
+static bool maySynchronize(Stmt *body) {
+  llvm::SetVector<Stmt *> code;
+  code.insert(body);
+  bool found = false;
+  auto visit = [&](Stmt *node) {
+    found |=
+        isa<OMPExecutableDirective>(node) &&
+        !isa<OMPAtomicDirective, OMPSimdDirective, OMPGenericLoopDirective>(
+            node);
+    auto *call = dyn_cast<CallExpr>(node);
+    FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    if (callee && callee->getBody())
+      code.insert(callee->getBody());
+    else if (callee && callee->getIdentifier() &&
+             callee->getName().starts_with("omp_"))
+      found |= callee->getName().ends_with("_lock");
+    else if (call)
+      found |= !callee || !callee->getBuiltinID();
+    return !found;
+  };
+  for (size_t next = 0; next < code.size() && !found; ++next)
+    forEachNode(code[next], visit);
+  return found;
 }
 
 static Expr *getAssigned(Stmt *node) {
@@ -30,19 +45,41 @@ static Expr *getWhole(Expr *part) {
   part = part->IgnoreParens();
   if (auto *member = dyn_cast<MemberExpr>(part); member && !member->isArrow())
     return getWhole(member->getBase());
+  if (auto *half = dyn_cast<UnaryOperator>(part);
+      half && llvm::is_contained({UO_Real, UO_Imag}, half->getOpcode()))
+    return getWhole(half->getSubExpr());
   auto *element = dyn_cast<ArraySubscriptExpr>(part);
   Expr *array = element ? element->getBase()->IgnoreParenImpCasts() : nullptr;
   return array && array->getType()->isArrayType() ? getWhole(array) : part;
 }
 
+/// What `node` reads, or gives a `const` pointer or reference to, or null.
+static Expr *getRead(Stmt *node) {
+  auto *cast = dyn_cast<ImplicitCastExpr>(node);
+  if (!cast)
+    return nullptr;
+  Expr *operand = cast->getSubExpr()->IgnoreParens();
+  if (cast->getCastKind() == CK_LValueToRValue ||
+      (cast->isGLValue() && cast->getType().isConstQualified()))
+    return operand;
+  if (!cast->getType()->isPointerType() ||
+      !cast->getType()->getPointeeType().isConstQualified())
+    return nullptr;
+  auto *address = dyn_cast<UnaryOperator>(operand);
+  if (address && address->getOpcode() == UO_AddrOf)
+    return address->getSubExpr();
+  operand = operand->IgnoreParenImpCasts();
+  return operand->getType()->isArrayType() ? operand : nullptr;
+}
+
 namespace {
 
 struct Uses {
-  explicit Uses(Stmt *body);
+  Uses(OMPExecutableDirective *directive, const Variables &privates);
 
   Variables assigned;
-  /// Threads pass values through these. What they assign without waiting for
-  /// each other is scratch that lacks a `private` clause.
+  /// Threads pass values through these. What a loop assigns without waiting is
+  /// scratch that lacks a `private` clause.
   Variables exchanged;
   /// These are neither just read nor just assigned.
   Variables escaping;
@@ -50,26 +87,32 @@ struct Uses {
 
 } // namespace
 
-Uses::Uses(Stmt *body) {
+Uses::Uses(OMPExecutableDirective *directive, const Variables &privates) {
+  Stmt *body = directive->getRawStmt();
   llvm::DenseSet<Stmt *> plain;
-  bool waits = false;
   forEachNode(body, [&](Stmt *node) {
-    waits |= synchronizes(node);
     if (auto *atomic = dyn_cast<OMPAtomicDirective>(node);
         atomic && atomic->getX())
       exchanged.insert(getVariable(atomic->getX()));
-    if (auto *read = dyn_cast<ImplicitCastExpr>(node);
-        read && read->getCastKind() == CK_LValueToRValue)
-      plain.insert(getWhole(read->getSubExpr()));
+    if (Expr *read = getRead(node))
+      plain.insert(getWhole(read));
     if (Expr *target = getAssigned(node)) {
       plain.insert(getWhole(target));
       assigned.insert(getVariable(getWhole(target)));
     }
-    if (auto *name = dyn_cast<DeclRefExpr>(node); name && !plain.contains(name))
+    if (auto *name = dyn_cast<DeclRefExpr>(node);
+        name && !plain.contains(name) &&
+        !name->getType().isConstant(name->getDecl()->getASTContext()))
       escaping.insert(getVariable(name));
     return true;
   });
-  if (waits)
+  // Few kernels have such a variable, and their callees may be many.
+  assigned.remove_if([&](const VarDecl *variable) {
+    return !variable || privates.contains(variable->getCanonicalDecl()) ||
+           !directive->getInnermostCapturedStmt()->capturesVariable(variable);
+  });
+  if (!assigned.empty() &&
+      (!isa<OMPLoopDirective>(directive) || maySynchronize(body)))
     exchanged.insert_range(assigned);
 }
 
@@ -97,7 +140,7 @@ static void shareScalars(ASTContext &context,
     else if (isOpenMPPrivate(clause->getClauseKind()))
       (clause->isImplicit() ? implicit : privates)
           .insert_range(getItems(clause));
-  Uses uses(directive->getRawStmt());
+  Uses uses(directive, privates);
   auto refuse = [&](const CapturedStmt::Capture &capture, StringRef reason) {
     reportError(context, capture.getLocation(),
                 reason + "; name '" + capture.getCapturedVar()->getName() +
@@ -117,7 +160,8 @@ static void shareScalars(ASTContext &context,
         refuse(capture,
                "on a target, Clang's 'default' would not make this private");
     } else if (!isCopied) {
-      if (implicit.contains(item) && uses.exchanged.contains(variable))
+      if (implicit.contains(item) && (uses.exchanged.contains(variable) ||
+                                      uses.escaping.contains(variable)))
         refuse(capture,
                "on the host, Clang would not let the threads share this");
     } else if (uses.exchanged.contains(variable) ||
