@@ -152,6 +152,11 @@ static void privateByDefault() {
   }
   for (int thread = 0; thread < 4; thread++)
     EXPECT(seen[0][thread] == thread && seen[1][thread] == 3 + thread);
+  int i;
+#pragma omp target parallel for simd default(firstprivate) shared(seen)
+  for (i = 0; i < 4; i++)
+    seen[0][i] = own;
+  EXPECT(seen[0][3] == 3);
 }
 
 int step;

@@ -3,7 +3,8 @@
 // RUN: not simt-clang -fopenmp-version=60 -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: not simt-clang -DTURNS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TURNS
 // RUN: not simt-clang -DCRASH -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CRASH
-// RUN: not simt-clang++ -x c++ -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
+// RUN: not simt-clang++ -x c++ -DSHARING=firstprivate -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
+// RUN: not simt-clang++ -x c++ -DSHARING=private -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MEMBER
 // RUN: not simt-clang -DARRAY -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ARRAY
 // RUN: not simt-clang -DWIDE -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=WIDE
 // RUN: not simt-clang -DADDRESS -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ADDRESS
@@ -45,7 +46,7 @@ struct Object {
 
 void Object::use() {
   // MEMBER: :[[@LINE+2]]:3: error: on a target, Clang's 'default' would not make this private; name 'member'
-#pragma omp target parallel default(firstprivate)
+#pragma omp target parallel default(SHARING)
   member++;
 }
 #elif defined(ARRAY)

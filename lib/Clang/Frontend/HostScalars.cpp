@@ -140,12 +140,30 @@ static void shareScalars(ASTContext &context,
     else if (isOpenMPPrivate(clause->getClauseKind()))
       (clause->isImplicit() ? implicit : privates)
           .insert_range(getItems(clause));
+  if (auto *loop = dyn_cast<OMPLoopDirective>(directive))
+    for (Expr *counter : loop->counters())
+      privates.insert(getVariable(counter)->getCanonicalDecl());
   Uses uses(directive, privates);
-  auto refuse = [&](const CapturedStmt::Capture &capture, StringRef reason) {
-    reportError(context, capture.getLocation(),
-                reason + "; name '" + capture.getCapturedVar()->getName() +
-                    "' in a clause");
+  auto refuse = [&](const VarDecl *variable, SourceLocation where) {
+    reportError(
+        context, where,
+        Twine(isPrivateByDefault(directive) &&
+                      !named.contains(variable->getCanonicalDecl())
+                  ? "on a target, Clang's 'default' would not make this private"
+                  : "on the host, Clang would not let the threads share this") +
+            "; name '" + variable->getName() + "' in a clause");
   };
+  // Under `default(private)`, no region captures Sema's name for a member.
+  if (isPrivateByDefault(directive))
+    forEachNode(directive->getRawStmt(), [&](Stmt *node) {
+      auto *name = dyn_cast<DeclRefExpr>(node);
+      auto *member =
+          name ? dyn_cast<OMPCapturedExprDecl>(name->getDecl()) : nullptr;
+      if (member && implicit.contains(member) &&
+          !context.getDiagnostics().hasErrorOccurred())
+        refuse(member, name->getLocation());
+      return true;
+    });
   auto visit = [&](CapturedStmt::Capture &capture, FieldDecl *field) {
     VarDecl *variable = capture.getCapturedVar(),
             *item = variable->getCanonicalDecl();
@@ -154,16 +172,13 @@ static void shareScalars(ASTContext &context,
     if (privates.contains(item) || variable->getName().starts_with('.'))
       return;
     if (isPrivateByDefault(directive) && !named.contains(item)) {
-      if (implicit.contains(item) ? isa<OMPCapturedExprDecl>(variable)
-                                  : uses.assigned.contains(variable) ||
-                                        uses.escaping.contains(variable))
-        refuse(capture,
-               "on a target, Clang's 'default' would not make this private");
+      if (!implicit.contains(item) && (uses.assigned.contains(variable) ||
+                                       uses.escaping.contains(variable)))
+        refuse(variable, capture.getLocation());
     } else if (!isCopied) {
       if (implicit.contains(item) && (uses.exchanged.contains(variable) ||
                                       uses.escaping.contains(variable)))
-        refuse(capture,
-               "on the host, Clang would not let the threads share this");
+        refuse(variable, capture.getLocation());
     } else if (uses.exchanged.contains(variable) ||
                uses.escaping.contains(variable)) {
       shared.insert(item);
