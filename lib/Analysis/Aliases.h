@@ -37,6 +37,11 @@ public:
   /// Whether `read` may give what `write` has put there. If they only overlap,
   /// the write gives the memory another type, and so comes later.
   bool maySee(const AccessedMemory &read, const AccessedMemory &write) const;
+  /// Whether an access must stay after an `earlier` one, if either writes.
+  bool mustFollow(const AccessedMemory &later, bool writes,
+                  const AccessedMemory &earlier) const {
+    return writes ? mayOverlap(later, earlier) : maySee(later, earlier);
+  }
   /// Whether a pointer of unknown origin may point into `object`.
   bool isExposed(const MemoryObject &object) const;
 

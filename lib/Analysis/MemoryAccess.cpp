@@ -32,6 +32,15 @@ bool mlir::omp_simt::ordersMemory(Operation *op) {
          isa<LockOp, UnlockOp, WaitOp>(op);
 }
 
+FunctionSet mlir::omp_simt::findSynchronizing(const Calls &calls) {
+  return calls.getWithCallers([](Function function) {
+    return function
+        .walk(
+            [](Operation *op) { return WalkResult(failure(ordersMemory(op))); })
+        .wasInterrupted();
+  });
+}
+
 bool mlir::omp_simt::isAtomicOrVolatile(Operation *op) {
   return getOrdering(op) != LLVM::AtomicOrdering::not_atomic ||
          TypeSwitch<Operation *, bool>(op)

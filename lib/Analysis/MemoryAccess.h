@@ -21,6 +21,8 @@ SmallVector<MemoryAccess, 2> getMemoryAccesses(Operation *op,
 
 /// Whether `op` is a fence, or an access that acquires or releases.
 bool ordersMemory(Operation *op);
+/// The functions that have such an op, and their callers.
+FunctionSet findSynchronizing(const Calls &calls);
 bool isAtomicOrVolatile(Operation *op);
 
 /// The pointer that `address` is an offset from.

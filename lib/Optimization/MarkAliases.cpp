@@ -146,9 +146,7 @@ struct MarkAliases : mlir::omp_simt::impl::MarkAliasesPassBase<MarkAliases> {
     Calls calls(getOperation());
     DataLayout layout(getOperation());
     Footprints footprints(calls, layout);
-    FunctionSet synchronizing = calls.getWithCallers([](Function function) {
-      return llvm::any_of(collectOps<Operation *>(function), ordersMemory);
-    });
+    FunctionSet synchronizing = findSynchronizing(calls);
     // What a function's parameters promise holds for one call, which a scope
     // would outlast when LLVM inlines it.
     for (const auto &versions : collectVersions(getOperation()))

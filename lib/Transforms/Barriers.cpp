@@ -37,8 +37,7 @@ struct AccessKind {
     if (!(writes || earlier.writes) || (isByFirstLane && earlier.isByFirstLane))
       return false;
     return !memory || !earlier.memory ||
-           (writes ? aliases.mayOverlap(*memory, *earlier.memory)
-                   : aliases.maySee(*memory, *earlier.memory));
+           aliases.mustFollow(*memory, writes, *earlier.memory);
   }
 };
 

@@ -140,10 +140,7 @@ struct MakeUniform : mlir::omp_simt::impl::MakeUniformPassBase<MakeUniform> {
 
   LogicalResult lower() {
     Calls calls(getOperation());
-    FunctionSet synchronizing = calls.getWithCallers([](Function function) {
-      return llvm::any_of(function.getBody().getOps(),
-                          [](Operation &op) { return ordersMemory(&op); });
-    });
+    FunctionSet synchronizing = findSynchronizing(calls);
     DataLayout layout(getOperation());
     Footprints footprints(calls, layout);
     for (Function function : calls.getBottomUp())

@@ -19,7 +19,7 @@ inline constexpr StringLiteral kFillsAttr = "omp_simt.fills";
 inline constexpr StringLiteral kArrayAttr = "omp_simt.array";
 inline constexpr StringLiteral kMemoryAttr = "omp_simt.memory";
 inline constexpr StringLiteral kMemRefAttr = "omp_simt.memref";
-/// How the name of such a TBAA root starts.
+/// How the name of the TBAA root of C's types starts.
 inline constexpr StringLiteral kEffectiveTypesRoot = "omp_simt.effective_types";
 
 /// Whether `omp_simt.memref` can describe it.

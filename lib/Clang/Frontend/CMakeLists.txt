@@ -30,6 +30,7 @@ add_library(OmpSimtClangFrontend STATIC
   Selectors.cpp
   StaticLocals.cpp
   UnevenNests.cpp
+  Variants.cpp
   Walks.cpp)
 target_include_directories(OmpSimtClangFrontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(OmpSimtClangFrontend PRIVATE ${PROJECT_SOURCE_DIR}/lib)

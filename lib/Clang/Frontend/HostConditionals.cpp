@@ -67,9 +67,7 @@ void omp_simt::repairConditionals(Builder &make,
     }
   if (shared.empty())
     return;
-  for (OMPClause *&clause : clauses)
-    if (auto *first = dyn_cast<OMPFirstprivateClause>(clause))
-      clause = without(make.context, first, shared);
+  dropFirstprivates(make.context, clauses, shared);
 
   auto *loop = dyn_cast<OMPLoopDirective>(directive);
   if (!loop) {

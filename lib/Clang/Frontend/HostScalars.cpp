@@ -116,18 +116,6 @@ Uses::Uses(OMPExecutableDirective *directive, const Variables &privates) {
     exchanged.insert_range(assigned);
 }
 
-static void dropImplicitCopies(ASTContext &context,
-                               OMPExecutableDirective *directive,
-                               const Variables &dropped) {
-  if (dropped.empty())
-    return;
-  Clauses clauses(directive->clauses());
-  for (OMPClause *&clause : clauses)
-    if (auto *first = dyn_cast<OMPFirstprivateClause>(clause))
-      clause = without(context, first, dropped);
-  setClauses(context, directive, clauses);
-}
-
 /// The teams and threads of a combined target share its copy of a scalar,
 /// unless a clause says otherwise. Clang gives each its own, and shares all
 /// else.
@@ -194,7 +182,11 @@ static void shareScalars(ASTContext &context,
       if ((capture.capturesVariable() || capture.capturesVariableByCopy()) &&
           !context.getDiagnostics().hasErrorOccurred())
         visit(capture, field);
-  dropImplicitCopies(context, directive, shared);
+  if (shared.empty())
+    return;
+  Clauses clauses(directive->clauses());
+  dropFirstprivates(context, clauses, shared);
+  setClauses(context, directive, clauses);
 }
 
 /// The task of a deferred region would read a global when it runs. So it gets a
@@ -225,13 +217,17 @@ static void copyGlobalsEarly(Builder &make, OMPExecutableDirective *directive) {
     clauses.push_back(make.declareEarly(make.declare(local)));
     copied.insert(global->getCanonicalDecl());
   }
+  if (copied.empty())
+    return;
+  dropFirstprivates(make.context, clauses, copied);
   setClauses(make.context, directive, clauses);
-  dropImplicitCopies(make.context, directive, copied);
 }
 
 void omp_simt::repairTargetScalars(Builder &make,
                                    OMPExecutableDirective *directive) {
-  shareScalars(make.context, directive);
+  if (isa<CapturedStmt>(
+          directive->getCapturedStmt(OMPD_target)->getCapturedStmt()))
+    shareScalars(make.context, directive);
   if (directive->hasClausesOfKind<OMPNowaitClause>() ||
       directive->hasClausesOfKind<OMPDependClause>())
     copyGlobalsEarly(make, directive);

@@ -37,72 +37,6 @@ void Rewriter::visitLambda(LambdaExpr *lambda) {
     launchingLambdas.push_back(lambda->getCallOperator());
 }
 
-static SmallVector<TraitProperty> addTraits(SmallVector<TraitProperty> traits,
-                                            Directive kind) {
-  for (Directive leaf : getLeafConstructsOrSelf(kind))
-    if (TraitProperty trait =
-            llvm::StringSwitch<TraitProperty>(getOpenMPDirectiveName(leaf))
-                .Case("teams", TraitProperty::construct_teams_teams)
-                .Case("parallel", TraitProperty::construct_parallel_parallel)
-                .Case("for", TraitProperty::construct_for_for)
-                .Case("simd", TraitProperty::construct_simd_simd)
-                .Default(TraitProperty::invalid);
-        trait != TraitProperty::invalid)
-      traits.push_back(trait);
-  return traits;
-}
-
-/// Whether a variant for `target` applies among `traits`, though Sema has
-/// `chosen` none of that kind.
-static bool missesVariant(CallExpr *call, const Decl *chosen,
-                          FunctionDecl *caller,
-                          ArrayRef<TraitProperty> traits) {
-  FunctionDecl *callee = call->getDirectCallee();
-  if (!callee)
-    return false;
-  ASTContext &context = caller->getASTContext();
-  bool misses = false;
-  for (auto *variant : callee->specific_attrs<OMPDeclareVariantAttr>()) {
-    VariantMatchInfo selector;
-    variant->getTraitInfos()->getAsVariantMatchInfo(context, selector);
-    if (!llvm::is_contained(selector.ConstructTraits,
-                            TraitProperty::construct_target_target))
-      continue;
-    if (variant->getVariantFuncRef()->getReferencedDeclOfCallee() == chosen)
-      return false;
-    misses |= isVariantApplicableInContext(
-        selector,
-        TargetOMPContext(
-            context, [](StringRef) {}, caller, traits, /*DeviceNum=*/-1));
-  }
-  return misses;
-}
-
-/// Sema knows of the `target` around a call only if it is in the same function.
-static CallExpr *findMissedVariant(Stmt *root, FunctionDecl *function,
-                                   const SmallVector<TraitProperty> &traits) {
-  CallExpr *missed = nullptr;
-  llvm::DenseMap<Stmt *, Decl *> chosen;
-  forEachNode(root, [&](Stmt *node) {
-    if (auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
-      Directive kind = directive->getDirectiveKind();
-      if (!missed && directive->hasAssociatedStmt() &&
-          !isOpenMPTargetExecutionDirective(kind))
-        missed = findMissedVariant(directive->getRawStmt(), function,
-                                   addTraits(traits, kind));
-      return false;
-    }
-    if (auto *both = dyn_cast<PseudoObjectExpr>(node))
-      if (auto *actual = dyn_cast_if_present<CallExpr>(both->getResultExpr()))
-        chosen[both->getSyntacticForm()] = actual->getCalleeDecl();
-    if (auto *call = dyn_cast<CallExpr>(node);
-        call && missesVariant(call, chosen.lookup(call), function, traits))
-      missed = call;
-    return true;
-  });
-  return missed;
-}
-
 void Rewriter::visitFunction(FunctionDecl *function) {
   if (!function->doesThisDeclarationHaveABody() ||
       function->isDependentContext() || !function->getBody() ||
@@ -111,9 +45,7 @@ void Rewriter::visitFunction(FunctionDecl *function) {
   if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
     for (CXXCtorInitializer *initializer : constructor->inits())
       rewrite(initializer->getInit(), {});
-  if (CallExpr *call =
-          findMissedVariant(function->getBody(), function,
-                            {TraitProperty::construct_target_target})) {
+  if (CallExpr *call = findMissedVariant(function)) {
     llvm::SaveAndRestore here(location, call->getExprLoc());
     function->setBody(
         block({mark(marker::Diagnostic{

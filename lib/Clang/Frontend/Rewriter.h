@@ -25,6 +25,9 @@ struct Surroundings {
 /// gets into no other variable.
 Variables findConfinedVariables(FunctionDecl *function);
 
+/// A call in `function` that would have another variant in a `target`, or null.
+CallExpr *findMissedVariant(FunctionDecl *function);
+
 class Rewriter : public Builder {
 public:
   using Builder::Builder;

@@ -123,3 +123,10 @@ OMPClause *omp_simt::without(ASTContext &context, OMPFirstprivateClause *clause,
       context, clause->getBeginLoc(), clause->getLParenLoc(),
       clause->getEndLoc(), items, copies, initial, clause->getPreInitStmt());
 }
+
+void omp_simt::dropFirstprivates(ASTContext &context, Clauses &clauses,
+                                 const Variables &dropped) {
+  for (OMPClause *&clause : clauses)
+    if (auto *first = dyn_cast<OMPFirstprivateClause>(clause))
+      clause = without(context, first, dropped);
+}

@@ -44,6 +44,9 @@ void setClauses(ASTContext &context, OMPExecutableDirective *directive,
 OMPClause *without(ASTContext &context, OMPFirstprivateClause *clause,
                    const Variables &removed);
 
+void dropFirstprivates(ASTContext &context, Clauses &clauses,
+                       const Variables &dropped);
+
 /// Replaces the names in `root` for which `replace` gives another expression.
 void replaceNames(Stmt *root, llvm::function_ref<bool(Stmt *)> enters,
                   llvm::function_ref<Expr *(DeclRefExpr *)> replace);

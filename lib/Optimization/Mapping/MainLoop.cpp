@@ -120,9 +120,7 @@ static bool allocates(Operation *op, const Calls &calls) {
 
 /// Whether workers may wait for each other before they start the loop.
 static bool mayWaitBefore(MainLoop main) {
-  Operation *scope = isa<SimdOp>(main.loop->getParentOp())
-                         ? main.loop->getParentOp()
-                         : main.loop;
+  Operation *scope = isa<SimdOp>(main.getScope()) ? main.getScope() : main.loop;
   auto comesBefore = [&](RegionBarrierOp barrier) {
     Block *block = barrier->getBlock();
     return block == scope->getBlock() ? barrier->isBeforeInBlock(scope)

@@ -77,6 +77,17 @@ static void giveToWorkers(LLVM::AllocaOp variable,
       own, [&](OpOperand &use) { return isInLoop(use.getOwner()); });
 }
 
+static void limitReusingLoops(ArrayRef<ForOp> loops, const Aliases &aliases,
+                              const DenseSet<Value> &temporaries) {
+  for (ForOp loop : loops) {
+    Subscripts subscripts(loop->getParentOp(), aliases);
+    if (std::optional<std::string> name =
+            findReuse(loop, subscripts, temporaries))
+      limitToOneLane(loop, "its iterations write and read " + *name +
+                               ", which is not private");
+  }
+}
+
 namespace {
 
 struct IsolateScratch
@@ -94,29 +105,13 @@ struct IsolateScratch
               variable.getElemType()))
         giveToWorkers(variable, unordered);
 
-    std::optional<Footprints> footprints;
-    for (Function function : calls.getBottomUp()) {
-      // A body with ops on its lanes keeps its own order.
-      auto loops =
-          llvm::filter_to_vector(collectOps<ForOp>(function), [](ForOp loop) {
-            return loop.isSharedBy(Workers::Lanes) &&
-                   getSafeWidth(loop).lanes > 1 &&
-                   !hasLaneOp<GroupOpInterface>(loop);
-          });
-      if (loops.empty())
-        continue;
-      if (!footprints)
-        footprints.emplace(calls, layout);
-      Aliases aliases(function, *footprints);
-      DenseSet<Value> temporaries = findTemporaries(function, loops, aliases);
-      for (ForOp loop : loops) {
-        Subscripts subscripts(loop->getParentOp(), aliases);
-        if (std::optional<std::string> name =
-                findReuse(loop, subscripts, temporaries))
-          limitToOneLane(loop, "its iterations write and read " + *name +
-                                   ", which is not private");
-      }
-    }
+    auto select = [](Function function) {
+      SmallVector<ForOp> loops(collectOps<ForOp>(function));
+      llvm::erase_if(
+          loops, [](ForOp loop) { return !loop.isSharedBy(Workers::Lanes); });
+      return loops;
+    };
+    forEachWithLaneLoops(calls, layout, select, limitReusingLoops);
   }
 };
 

@@ -42,6 +42,20 @@ static void order(ForOp loop, const Aliases &aliases,
   checked.apply({});
 }
 
+/// Clears `order(forward)`, and returns the loops whose lanes it concerned.
+static SmallVector<ForOp> takeForwardLoops(Function function) {
+  Scopes scopes(function);
+  SmallVector<ForOp> loops;
+  for (auto loop : collectOps<ForOp>(function)) {
+    if (loop.getForward() &&
+        scopes.getLevel(loop->getParentOp()) != Level::Lane &&
+        getGroupWidth(loop) != 1U)
+      loops.push_back(loop);
+    loop.setForward(false);
+  }
+  return loops;
+}
+
 namespace {
 
 struct OrderDependences
@@ -52,28 +66,12 @@ struct OrderDependences
       return signalPassFailure();
     Calls calls(getOperation());
     DataLayout layout(getOperation());
-    std::optional<Footprints> footprints;
-    for (Function function : calls.getBottomUp()) {
-      Scopes scopes(function);
-      SmallVector<ForOp> loops;
-      for (auto loop : collectOps<ForOp>(function)) {
-        // A body with ops on its lanes keeps its own order.
-        if (loop.getForward() &&
-            scopes.getLevel(loop->getParentOp()) != Level::Lane &&
-            getGroupWidth(loop) != 1U && getSafeWidth(loop).lanes > 1 &&
-            !hasLaneOp<GroupOpInterface>(loop))
-          loops.push_back(loop);
-        loop.setForward(false);
-      }
-      if (loops.empty())
-        continue;
-      if (!footprints)
-        footprints.emplace(calls, layout);
-      Aliases aliases(function, *footprints);
-      DenseSet<Value> temporaries = findTemporaries(function, loops, aliases);
-      for (ForOp loop : llvm::reverse(loops))
-        order(loop, aliases, temporaries);
-    }
+    forEachWithLaneLoops(calls, layout, takeForwardLoops,
+                         [](ArrayRef<ForOp> loops, const Aliases &aliases,
+                            const DenseSet<Value> &temporaries) {
+                           for (ForOp loop : llvm::reverse(loops))
+                             order(loop, aliases, temporaries);
+                         });
   }
 };
 

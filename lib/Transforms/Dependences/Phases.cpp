@@ -175,8 +175,7 @@ unsigned Phases::addStep(ArrayRef<Access> accesses, unsigned phase) {
           phase = std::max(phase, getPhaseAfter(earlier, access));
     };
     for (const Group &group : groups) {
-      if (access.writes ? !aliases.mayOverlap(access.memory, group.memory)
-                        : !aliases.maySee(access.memory, group.memory))
+      if (!aliases.mustFollow(access.memory, access.writes, group.memory))
         continue;
       follow(group.writes);
       if (access.writes)

@@ -3,6 +3,7 @@
 #include "Temporaries.h"
 
 #include "Analysis/MemoryAccess.h"
+#include "Analysis/SimdWidth.h"
 #include "DependenceTest.h"
 #include "Transforms/SplitAggregates.h"
 #include "omp-simt/Dialect/SimtAttributes.h"
@@ -28,9 +29,8 @@ static bool seesOwnWrite(Operation *read, const Pointee &address, int64_t bytes,
       writes.find(read, address, bytes).write);
 }
 
-DenseSet<Value> mlir::omp_simt::findTemporaries(Function function,
-                                                ArrayRef<ForOp> loops,
-                                                const Aliases &aliases) {
+static DenseSet<Value> findTemporaries(Function function, ArrayRef<ForOp> loops,
+                                       const Aliases &aliases) {
   DenseSet<Value> found;
   for (ForOp loop : loops)
     loop.walk([&](Operation *op) {
@@ -61,6 +61,23 @@ DenseSet<Value> mlir::omp_simt::findTemporaries(Function function,
     }
   });
   return found;
+}
+
+void mlir::omp_simt::forEachWithLaneLoops(
+    const Calls &calls, const DataLayout &layout,
+    function_ref<SmallVector<ForOp>(Function)> select, LoopVisitor visit) {
+  std::optional<Footprints> footprints;
+  for (Function function : calls.getBottomUp()) {
+    auto loops = llvm::filter_to_vector(select(function), [](ForOp loop) {
+      return getSafeWidth(loop).lanes > 1 && !hasLaneOp<GroupOpInterface>(loop);
+    });
+    if (loops.empty())
+      continue;
+    if (!footprints)
+      footprints.emplace(calls, layout);
+    Aliases aliases(function, *footprints);
+    visit(loops, aliases, findTemporaries(function, loops, aliases));
+  }
 }
 
 bool mlir::omp_simt::mayWait(ForOp loop, const Calls &calls) {

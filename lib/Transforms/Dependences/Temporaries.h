@@ -8,10 +8,18 @@
 
 namespace mlir::omp_simt {
 
-/// The variables from outside that `loops` write, and that will be in each
-/// lane's registers since no read can see another iteration's value.
-DenseSet<Value> findTemporaries(Function function, ArrayRef<ForOp> loops,
-                                const Aliases &aliases);
+/// `temporaries` are the variables from outside that `loops` write, and that
+/// will be in each lane's registers since no read can see another iteration's
+/// value.
+using LoopVisitor =
+    function_ref<void(ArrayRef<ForOp> loops, const Aliases &aliases,
+                      const DenseSet<Value> &temporaries)>;
+
+/// For each function, visits those of the loops that `select` gives whose lanes
+/// run side by side, and keep no order of their own.
+void forEachWithLaneLoops(const Calls &calls, const DataLayout &layout,
+                          function_ref<SmallVector<ForOp>(Function)> select,
+                          LoopVisitor visit);
 
 /// Whether an iteration may wait for another, as for a lock or its turn.
 bool mayWait(ForOp loop, const Calls &calls);
